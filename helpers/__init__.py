@@ -1,0 +1,24 @@
+"""Everything the lessons call. docs/reference.md describes each name."""
+
+import importlib
+from typing import Any
+
+# A module loads when one of its names is first used, so `import helpers` costs nothing.
+_MODULES = {
+    "model": "sigmoid add_intercept predict cost gradient",
+    "datasets": "Dataset DATA_FOLDER load_tumors load_diagnostic load_thyroid load_iris two_squares",
+    "solver": "fit",
+    "tables.reading": "read_table",
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
+__all__ = list(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"helpers.{_HOME[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

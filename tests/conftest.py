@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import helpers
+
+settings.register_profile("course", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("course")
+
+
+@pytest.fixture(scope="session")
+def tumors():
+    return helpers.load_tumors()
+
+
+@pytest.fixture(scope="session")
+def published():
+    """The folder of well-known data files that we may test on but not redistribute."""
+    if not os.environ.get("LOGREG_PUBLISHED"):
+        pytest.skip("LOGREG_PUBLISHED does not name a folder of published data files")
+    return Path(os.environ["LOGREG_PUBLISHED"])
