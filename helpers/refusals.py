@@ -1,0 +1,96 @@
+"""Why a cost without a penalty can have no single minimum, and which columns are the cause.
+
+Z is X with its columns centred and scaled, so one tolerance suits them all.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from helpers.validation import Array, require
+
+TIE = 1e-12  # A row this near a boundary, relative to its length, is on it.
+COLLINEAR = 1e-7  # A column that others reproduce to this precision adds nothing.
+NAMES_SHOWN = 8
+
+
+class SeparationError(ValueError):
+    """A boundary leaves no sample on the wrong side, so the weights would grow for ever."""
+
+
+def require_independent_columns(Z: Array, names: Sequence[str]) -> None:
+    remedy = "or add a penalty such as l2=1."
+    require(
+        len(Z) >= len(names),
+        f"X has {len(names)} columns but only {len(Z)} rows. Use fewer columns, {remedy}",
+    )
+    # Rows of one length, or a single huge row would make all columns look alike.
+    R = np.linalg.qr(Z / _lengths(Z)[:, None], mode="r")
+    sizes = _lengths(R.T)
+    for j, name in enumerate(names):
+        require(sizes[j], f"{name!r} is constant, like the intercept. Leave it out, {remedy}")
+        if abs(R[j, j]) < COLLINEAR * sizes[j]:  # R[j, j]: the part that earlier columns miss
+            shares = np.abs(np.linalg.solve(R[:j, :j], R[:j, j])) * sizes[:j] / sizes[j]
+            others = [names[k] for k in range(1, j) if shares[k] > 100 * COLLINEAR]
+            raise ValueError(
+                f"The columns are collinear: {name!r} can be computed from {_listed(others)}, "
+                f"so their weights cannot be told apart. Leave out {name!r}, {remedy}"
+            )
+
+
+def separates(Z: Array, y: Array, direction: Array) -> bool:
+    """Does moving the weights this way help some sample and harm none?"""
+    gains = (2 * y - 1) * (Z @ direction)
+    if gains.min() < -1e-3 * gains.max():  # The usual answer, found cheaply.
+        return False
+    ties = TIE * _lengths(Z) * np.linalg.norm(direction)
+    return bool(np.all(gains >= -ties) and np.any(gains > ties))
+
+
+def search_for_separation(Z: Array, y: Array) -> Array | None:
+    """A separating direction, if a linear programme finds one: most gain, with no row harmed."""
+    from scipy.optimize import linprog
+
+    rows = Z * ((2 * y - 1) / _lengths(Z))[:, None]
+    total = rows.sum(axis=0)
+    guarded = np.zeros(len(Z), dtype=bool)
+    while True:  # Few rows matter, so guard only those that an earlier answer harmed most.
+        direction = linprog(-total, -rows[guarded], np.zeros(guarded.sum()), bounds=(-1, 1)).x
+        if direction is None:
+            return None
+        gains = np.where(guarded, 0, rows @ direction)
+        if gains.min() >= -TIE:
+            return direction if separates(Z, y, direction) else None
+        guarded[np.argsort(gains)[: 10 * len(total)]] = True
+
+
+def separation_error(
+    Z: Array, y: Array, names: Sequence[str], direction: Array, separable: Callable[[Array], bool]
+) -> SeparationError:
+    """Blame one column if one is enough, otherwise as few of the most influential as will do."""
+    lowest = [Z[y == label].min(axis=0) for label in (0, 1)]
+    highest = [Z[y == label].max(axis=0) for label in (0, 1)]
+    enough_alone = (highest[0] <= lowest[1]) | (highest[1] <= lowest[0])
+    influence = np.abs(direction) * (np.maximum(*highest) - np.minimum(*lowest))
+    ranked = 1 + np.argsort(-influence[1:])
+    blamed = ranked[enough_alone[ranked]][:1]
+    if not blamed.size:
+        count = bisect_left(
+            range(len(ranked)), True, lo=2, key=lambda k: separable(Z[:, [0, *ranked[:k]]])
+        )
+        blamed = ranked[:count]
+    return SeparationError(
+        f"The classes are separated by {_listed([names[j] for j in blamed])}: a boundary leaves "
+        "no sample on the wrong side, so the cost has no minimum and the weights would grow for "
+        "ever. Add a penalty such as l2=1, or leave out any column that gives the label away."
+    )
+
+
+def _lengths(rows: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->i", rows, rows))
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(map(repr, names[:NAMES_SHOWN])) or "the intercept"
+    return f"{shown} and {len(names) - NAMES_SHOWN} more" if names[NAMES_SHOWN:] else shown
