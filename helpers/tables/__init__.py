@@ -1,0 +1,1 @@
+"""From a user's file to a Dataset, and from new rows to saved predictions (lesson 13)."""
