@@ -5,7 +5,20 @@ from typing import Any
 
 # A module loads when one of its names is first used, so `import helpers` costs nothing.
 _MODULES = {
-    "model": "sigmoid add_intercept predict cost gradient",
+    "model": "sigmoid add_intercept predict cost gradient hessian",
+    "descent": "gradient_descent",
+    "features": "standardize polynomial_features curved_features",
+    "splitting": "split folds",
+    "metrics": "confusion_matrix precision_recall roc_curve auc calibration",
+    "multiclass": "softmax softmax_gradient",
+    "refusals": "SeparationError",
+    "pictures.plots": "new_axes show plot_data plot_boundary",
+    "pictures.explore_model": "explore_line explore_probability explore_costs explore_slope",
+    "pictures.explore_training": "explore_descent explore_scaling explore_race explore_softmax",
+    "pictures.explore_judging": "explore_threshold explore_prevalence explore_degree "
+    "explore_penalty explore_sample_size",
+    "exercises.checker": "check",
+    "exercises.catalogue": "add_exercises",
     "datasets": "Dataset DATA_FOLDER load_tumors load_diagnostic load_thyroid load_iris two_squares",
     "solver": "fit",
     "tables.reading": "read_table",

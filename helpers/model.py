@@ -31,7 +31,7 @@ def predict(w: Array, X: Array, threshold: float = 0.5) -> Array:
     return (X @ w >= log_odds).astype(int)
 
 
-def sample_costs(z: Array, y: Array) -> Array:
+def sample_costs(z: Array, y: Array | int) -> Array:
     """-log(the probability given to the true label) = log(1 + e^s), s = -z if y is 1, else z."""
     s = (1 - 2 * y) * z
     return np.maximum(s, 0) + np.log1p(np.exp(-np.abs(s)))
@@ -51,3 +51,10 @@ def gradient(w: Array, X: Array, y: Array, l2: float = 0.0) -> Array:
     slopes = X.T @ (sigmoid(X @ w) - y)
     slopes[1:] += l2 * w[1:]
     return slopes / len(y)
+
+
+@checked
+def hessian(w: Array, X: Array) -> Array:
+    """H = Xᵀ diag(p(1 - p)) X / m: the second derivatives of the cost without a penalty."""
+    z = X @ w
+    return (X.T * sigmoid(z) * sigmoid(-z)) @ X / len(X)

@@ -1,0 +1,1 @@
+"""The checker, and each lesson's exercises as data. docs/exercises.md describes both."""

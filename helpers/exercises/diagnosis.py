@@ -1,0 +1,191 @@
+"""Which mistake explains an answer. Only behaviour counts, never how the answer is written."""
+
+import dis
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises.catalogue import NAMES, Exercise
+from helpers.exercises.outcome import Outcome, close, run
+from helpers.learner_code import Endless, explain, is_gap, time_limit
+
+# A mistake's name (None if it is not a known one), and what to tell the learner.
+Finding = tuple[str | None, str]
+
+
+def _shown(value: Any) -> str:
+    text = np.array2string(np.asarray(value), precision=4, separator=", ", threshold=60)
+    return " ".join(text.split())
+
+
+def _factor(answers: list[Outcome], others: list[Outcome]) -> float | None:
+    """The one number, if there is one, that turns all the other values into the answers."""
+    pairs = [(a.value, b.value) for a, b in zip(answers, others, strict=True)]
+    if any(a is None or b is None or a.shape != b.shape for a, b in pairs):
+        return None
+    got, expected = (
+        np.concatenate([np.ravel(v) for v in side]) for side in zip(*pairs, strict=True)
+    )
+    with np.errstate(all="ignore"):
+        factor = got @ expected / (expected @ expected)
+        return factor if 0 < abs(factor) < np.inf and close(got, factor * expected) else None
+
+
+@dataclass
+class Attempt:
+    """A learner's function, run on every probe of an exercise."""
+
+    exercise: Exercise
+    function: Callable[..., Any]
+
+    def __post_init__(self) -> None:
+        self._wrong_way = cache(self._run_source)
+        self.expected = self._outcomes(self.exercise.solution)
+        self.answers: list[Outcome] = []
+        for probe in self.exercise.probes:
+            stuck = self.answers and isinstance(self.answers[-1].error, Endless)
+            self.answers.append(self.answers[-1] if stuck else self._run_theirs(probe))
+
+    def _run_theirs(self, probe: dict[str, Any]) -> Outcome:
+        with time_limit(self.function):
+            return run(self.function, probe, self.exercise.any_column_order)
+
+    def _run_source(self, source: str, k: int) -> Outcome:
+        exercise = self.exercise
+        return run(exercise.compile(source), exercise.probes[k], exercise.any_column_order)
+
+    def _outcomes(self, source: str) -> list[Outcome]:
+        return [self._wrong_way(source, k) for k in range(len(self.exercise.probes))]
+
+    def _first_difference(self, source: str) -> int | None:
+        for k, answer in enumerate(self.answers):
+            if not answer.agrees_with(self._wrong_way(source, k), self.exercise.no_warnings):
+                return k
+        return None
+
+    def is_untouched(self) -> bool:
+        """A gap is still open, the body does nothing, or every planted bug is still there."""
+        first, code = self.answers[0], getattr(self.function, "__code__", None)
+        steps = {step.opname for step in dis.get_instructions(code)} if code else {"CALL"}
+        does_nothing = steps <= {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+        planted = self.exercise.with_mistakes(tuple(self.exercise.mistakes) * self.exercise.planted)
+        return (
+            (first.value is None and ("Ellipsis" in repr(first.returned) or does_nothing))
+            or (first.error is not None and is_gap(first.error))
+            or (self.exercise.planted and self._first_difference(planted[0]) is None)
+        )
+
+    def findings(self) -> list[Finding]:
+        """Everything that is wrong with the answer. Empty if it is right."""
+        k = self._first_difference(self.exercise.solution)
+        found = [] if k is None else self._known_mistakes() or self._general_mistakes(k)
+        answer, expected = self.answers[k or 0], self.expected[k or 0].value
+        if k is not None and answer.error and found[0][0] in self.exercise.mistakes:
+            found[-1] = (found[-1][0], f"{found[-1][1]}\n{explain(answer.error, self.function)[1]}")
+        if k is None and np.ndim(expected) and np.shape(answer.value) != np.shape(expected):
+            found.append(self._wrong_shape(0))
+        if changed := next((each.changed for each in self.answers if each.changed), None):
+            name = changed[0]
+            words = (
+                f"Your function changes the caller's `{name}`. `{name} -= ...` and `{name}[0] = "
+                "...` edit an array in place, under any name. Make a new array, or a `.copy()`."
+            )
+            found.append(("changed an argument", words))
+        return found
+
+    def remarks(self) -> list[str]:
+        """For a right answer: what it does on inputs that the exercise did not ask for."""
+        said = []
+        for remark in self.exercise.remarks:
+            probe = self.exercise.probe(0, remark["inputs"])
+            expected = Outcome(value=np.asarray(eval(remark["expected"], NAMES | probe)))
+            answer = self._run_theirs(probe)
+            if answer.warned or not answer.agrees_with(expected):
+                said.append(remark["says"])
+        if np.ndim(self.answers[0].value) > np.ndim(self.expected[0].value):
+            said.append("Your number comes wrapped in an array. `.item()` unwraps it.")
+        return said
+
+    def _suspects(self, most: int) -> Iterator[tuple[list[Finding], str]]:
+        """Each set of up to `most` known mistakes, fewest first, with code that makes them."""
+        last = self.exercise.probes[-1]
+        m = str(len(last["X"])) if "X" in last else "m"
+        for count in range(1, most + 1):
+            for names in combinations(self.exercise.mistakes, count):
+                chosen = [self.exercise.mistakes[name] for name in names]
+                words = [f"{each.alone * (count == 1)} {each.says}".strip() for each in chosen]
+                words = [each.replace("{m}", m) for each in words]
+                for source in self.exercise.with_mistakes(names):
+                    yield list(zip(names, words, strict=True)), source
+
+    def _known_mistakes(self) -> list[Finding]:
+        # An error shows only the mistake that raised it, so it cannot vouch for a second one.
+        raised = any(answer.error for answer in self.answers)
+        for found, source in self._suspects(1 if raised else 3 if self.exercise.planted else 2):
+            if self._first_difference(source) is None:
+                return found
+        return []
+
+    def _wrong_shape(self, k: int) -> Finding:
+        got, wanted = np.shape(self.answers[k].value), np.shape(self.expected[k].value)
+        words = f"Your answer has shape {got}, but it should " + (
+            f"have shape {wanted}." if wanted else "be one number."
+        )
+        return "returned the wrong shape", f"{words}\n{self._example(k)}"
+
+    def _example(self, k: int) -> str:
+        given = ", ".join(f"{name} = {_shown(v)}" for name, v in self.exercise.probes[k].items())
+        return (
+            f"With `{given}`\nexpected `{_shown(self.expected[k].returned)}`\n"
+            f"and got `{_shown(self.answers[k].returned)}`"
+        )
+
+    def _general_mistakes(self, k: int) -> list[Finding]:
+        answer, expected = self.answers[k], np.asarray(self.expected[k].value)
+        if answer.error is not None:
+            return [explain(answer.error, self.function)]
+        if answer.returned is None:
+            words = (
+                "Your function returns nothing. End it with `return`; `print` only shows a value."
+            )
+            return [("returned nothing", words)]
+        if answer.value is None:
+            kind = type(answer.returned).__name__
+            words = f"Your function returns a {kind}. Return only the numbers that were asked for."
+            return [("returned the wrong kind of thing", words)]
+        if answer.value.squeeze().shape != expected.squeeze().shape:
+            return [self._wrong_shape(k)]
+        if factor := _factor(self.answers, self.expected):
+            if abs(factor - 1) > 1e-3:
+                return [self._scaled(factor)]
+        facts = NAMES | self.exercise.probes[k] | {"got": answer.value, "expected": expected}
+        for name, mistake in self.exercise.mistakes.items():
+            with np.errstate(all="ignore"):
+                if eval(mistake.when, facts | {"k": k, "warned": answer.warned}):
+                    return [(name, mistake.says)]
+        if not np.isfinite(answer.value).all():
+            words = "Your answer holds nan or inf. Look for a division by 0, a log of 0 or less, "
+            return [
+                ("produced nan or inf", f"{words}or an exp that overflows.\n{self._example(k)}")
+            ]
+        for found, source in self._suspects(1):
+            if factor := _factor(self.answers, self._outcomes(source)):
+                name = str(found[0][0])
+                return [(name, self.exercise.mistakes[name].says), self._scaled(factor)]
+        return [(None, f"This is no mistake that the checker knows.\n{self._example(k)}")]
+
+    @staticmethod
+    def _scaled(factor: float) -> Finding:
+        if np.isclose(factor, -1):
+            return (
+                "flipped the sign",
+                "The size is right but the sign is flipped. Check each minus.",
+            )
+        words = (
+            f"Your answer is always {factor:.4g} times what it should be. Look for a stray factor."
+        )
+        return "was off by a constant factor", words

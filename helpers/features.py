@@ -1,0 +1,36 @@
+"""Preparing columns: scaling (lesson 6) and polynomial features (lesson 8)."""
+
+import numpy as np
+
+from helpers.validation import Array, as_numbers, checked, require
+
+
+@checked
+def standardize(X: Array, training: Array | None = None) -> Array:
+    """(x - mean) / standard deviation, column by column, measured on `training` (X if None).
+
+    A column that is constant in training, such as the ones, stays as it is.
+    """
+    training = X if training is None else as_numbers("training", training, 2)
+    require(training.shape[1] == X.shape[1], "X and training must have the same columns.")
+    varies = np.ptp(training, axis=0) > 0
+    mean = np.where(varies, training.mean(axis=0), 0)
+    spread = np.where(varies, training.std(axis=0), 1)
+    return (X - mean) / spread
+
+
+@checked
+def polynomial_features(X: Array, degree: int) -> Array:
+    """From the columns 1, x1, x2 to every x1^i · x2^j with i + j ≤ degree, lowest degree first."""
+    require(
+        X.shape[1] == 3 and (X[:, 0] == 1).all(),
+        "X must have three columns: the ones, then two features. See add_intercept().",
+    )
+    x1, x2 = (np.vander(x, degree + 1, increasing=True).T for x in X.T[1:])
+    return np.array([x1[d - j] * x2[j] for d in range(degree + 1) for j in range(d + 1)]).T
+
+
+def curved_features(X: Array, training: Array, degree: int) -> Array:
+    """Standardize, map to polynomial features, standardize again: all by the training rows."""
+    mapped = polynomial_features(standardize(X, training), degree)
+    return standardize(mapped, polynomial_features(standardize(training), degree))

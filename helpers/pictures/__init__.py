@@ -1,0 +1,1 @@
+"""Plots, the explorer mechanism, and the explorers."""

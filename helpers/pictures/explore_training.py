@@ -1,0 +1,257 @@
+"""The explorers of lessons 5, 6 and 10: how a run of training goes."""
+
+import inspect
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from helpers import model
+from helpers.datasets import Dataset
+from helpers.descent import DEFAULT_TOLERANCE, CostSurface, descend
+from helpers.features import standardize
+from helpers.learner_code import explain, is_gap
+from helpers.pictures.explorer import (
+    CannotDraw,
+    Explorer,
+    Update,
+    choice_slider,
+    log_slider,
+    moving_line,
+    panels,
+    slider,
+    step_axis,
+)
+from helpers.pictures.plots import BLUE, COLORS, GREEN, GREY, ORANGE, Region, plot_data
+from helpers.multiclass import softmax, softmax_gradient
+from helpers.refusals import SeparationError
+from helpers.solver import fit
+from helpers.validation import Array, require
+
+Gradient = Callable[[Array], Array]
+
+
+def verdict(path: Array, surface: CostSurface, gradient: Gradient) -> str:
+    """How the run ends. What it did earlier does not count: a run can bounce and then settle."""
+    if len(path) == 1:
+        return "not started"
+    if np.abs(gradient(path[-1])).max() < DEFAULT_TOLERANCE:
+        at_bottom = np.abs(surface.gradient(path[-1])).max() < 1e-3
+        return "settled" if at_bottom else "stuck away from the minimum"
+    ending = path[-min(13, len(path) // 2 + 1) :]
+    rises = np.diff(surface.costs(ending)) > 1e-13
+    if len(rises) > 1 and rises.all():
+        return "climbing"
+    moves = np.diff(ending, axis=0)
+    turns_back = np.sum(moves[1:] * moves[:-1], axis=1) < 0
+    return "bouncing" if rises.any() or turns_back.any() else "still falling"
+
+
+def steps_to_draw(iterations: int) -> Array:
+    """Steps spread along a log axis, in runs of three so that a bounce cannot slip between."""
+    firsts = np.geomspace(1, 10_000, 80).astype(int)
+    steps = np.concatenate([[0], firsts, firsts + 1, firsts + 2, iterations - np.arange(3)])
+    return np.unique(steps[(steps >= 0) & (steps <= iterations)])
+
+
+def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradient:
+    def gradient(w: Array) -> Array:
+        try:
+            slopes = np.asarray(function(w.copy(), data.X.copy(), data.y.copy()), dtype=float)
+        except Exception as error:
+            unfinished = "Your gradient still has a gap. Fill it in, then run this cell again."
+            raise CannotDraw(unfinished if is_gap(error) else explain(error, function)[1]) from None
+        if slopes.shape != w.shape or not np.isfinite(slopes).all():
+            raise CannotDraw(f"Your gradient must return {len(w)} finite numbers in a flat array.")
+        return slopes
+
+    return gradient
+
+
+def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None) -> Explorer:
+    """Gradient descent from zero. A `gradient(w, X, y)` of your own can take the place of ours."""
+    try:
+        lowest: float | None = fit(data.X, data.y, names=data.names).cost
+    except SeparationError:
+        lowest = None
+    require(data.X.shape[1] == 3, "This picture needs data with exactly two features.")
+    surface = CostSurface(data.X, data.y)
+    slopes = surface.gradient if gradient is None else _learners_gradient(gradient, data)
+
+    @lru_cache(maxsize=1)
+    def path_so_far(rate: float) -> list[Array]:
+        return [np.zeros((1, 3))]
+
+    def path_to(rate: float, iterations: int) -> Array:
+        known = path_so_far(rate)
+        if (missing := iterations + 1 - len(known[0])) > 0:
+            try:
+                known[0] = np.vstack([known[0][:-1], descend(slopes, known[0][-1], rate, missing)])
+            except ValueError as overflow:
+                raise CannotDraw(f"{overflow} If it is small, check the gradient.") from None
+        return known[0][: iterations + 1]
+
+    def draw(figure: Figure) -> Update:
+        chart, plane = panels(figure)
+        step_axis(chart, 10_000)
+        floor, ceiling = (1e-3 if lowest is None else lowest * 0.7), 100
+        chart.set(title="The cost at each step", ylabel="cost (log scale)", yscale="log")
+        chart.set_ylim(floor, ceiling)
+        chart.yaxis.set_major_formatter("{x:g}")
+        if lowest is not None:
+            chart.axhline(lowest, color=GREY, linestyle=":", label="lowest possible cost")
+        curve = moving_line(chart, color=BLUE, linewidth=1.2)
+        end = moving_line(chart, "o", color="black", markersize=4)
+        region = Region(plot_data(data, "The boundary after the last step", plane), animated=True)
+
+        def update(rate: float, iterations: int) -> str:
+            path, steps = path_to(rate, iterations), steps_to_draw(iterations)
+            costs, w = surface.costs(path[steps]), path[-1]
+            curve.set_data(steps, costs)
+            end.set_data([iterations], [np.clip(costs[-1], floor, ceiling)])
+            region.shade(region.X @ w)
+            return (
+                f"After {iterations:,} steps at rate {rate:.3g}: {verdict(path, surface, slopes)}. "
+                f"Cost {costs[-1]:.6g}, weights ({', '.join(f'{weight:.4g}' for weight in w)})."
+            )
+
+        return update
+
+    controls = [
+        log_slider("learning rate", 0.1, 0.001, 10, 20),
+        slider("iterations", 1000, 0, 10_000),
+    ]
+    alt = "The cost at each step of gradient descent, beside the boundary that it has reached."
+    return Explorer(draw, controls, alt, play=True)
+
+
+def explore_scaling(data: Dataset) -> Explorer:
+    """One descent on a raw feature and one on the standardized feature, over the cost's contours."""
+    require(data.X.shape[1] == 2, "Contours need two weights: load a single feature.")
+    versions = {"Raw": data.X, "Standardized": standardize(data.X)}
+    surfaces = [CostSurface(X, data.y) for X in versions.values()]
+    bests = [fit(X, data.y) for X in versions.values()]
+    grid = np.array(np.meshgrid(np.linspace(-8, 2, 120), np.linspace(-2.5, 5.5, 120)))
+    heights = [surface.costs(grid.reshape(2, -1).T).reshape(120, 120) for surface in surfaces]
+
+    def draw(figure: Figure) -> Update:
+        trails = []
+        for ax, name, best, height in zip(panels(figure), versions, bests, heights, strict=True):
+            levels = best.cost + np.array([0.01, 0.04, 0.12, 0.3, 0.7, 1.5, 3])
+            ax.contour(*grid, height, levels, colors="#aaaaaa", linewidths=0.8)
+            ax.plot(*best.weights, "*", color=ORANGE, markersize=12, linestyle="", label="minimum")
+            ax.plot(0, 0, "s", color="black", markersize=4, linestyle="", label="start")
+            ax.set(title=f"{name} {data.names[1]}", xlabel="w0 (intercept)", ylabel="w1")
+            ax.set_aspect("equal")
+            trails.append(
+                moving_line(ax, ".", color=BLUE, linestyle="-", lw=0.8, ms=3, label="path")
+            )
+
+        def update(rate: float, iterations: int) -> str:
+            words = []
+            for name, surface, best, trail in zip(versions, surfaces, bests, trails, strict=True):
+                path = descend(surface.gradient, np.zeros(2), rate, iterations)
+                trail.set_data(*path.T)
+                excess = abs(surface.costs(path[-1:])[0] - best.cost)
+                ending = verdict(path, surface, surface.gradient)
+                words.append(f"{name}: {ending}, {excess:.4f} above the lowest cost.")
+            return " ".join(words)
+
+        return update
+
+    controls = [log_slider("learning rate", 0.5, 0.01, 100, 10), slider("iterations", 50, 0, 200)]
+    alt = "Descent on the cost's contours: a narrow valley when raw, a bowl when standardized."
+    return Explorer(draw, controls, alt, play=True)
+
+
+def explore_race(data: Dataset) -> Explorer:
+    """Full-batch descent, mini-batches and Newton's method, pass for pass through the data."""
+    X, y, passes = standardize(data.X), data.y, 15
+    surface, best, zero = CostSurface(X, y), fit(X, y), np.zeros(X.shape[1])
+    newton = descend(
+        lambda w: np.linalg.solve(model.hessian(w, X), surface.gradient(w)), zero, 1, passes
+    )
+    orders = np.random.default_rng(0).permuted(np.tile(np.arange(len(y)), (passes, 1)), axis=1)
+    shuffles = [(X[order], y[order]) for order in orders]
+    batch_gradient = inspect.unwrap(model.gradient)  # Skip the input checks: fit has made them.
+
+    def mini_batches(size: int, rate: float) -> Array:
+        path, w = [zero], zero
+        for rows, labels in shuffles:
+            for first in range(0, len(y), size):
+                batch = slice(first, first + size)
+                w = w - rate * batch_gradient(w, rows[batch], labels[batch])
+            path.append(w)
+        return np.array(path)
+
+    def draw(figure: Figure) -> Update:
+        chart, plane = panels(figure)
+        chart.set(title="How far there is to go", xlabel="passes through the data", yscale="log")
+        chart.set(ylabel="cost above the lowest", xlim=(-0.5, passes + 0.5), ylim=(5e-9, 2))
+        chart.set(xticks=range(0, passes + 1, 5), yticks=[1e-8, 1e-6, 1e-4, 1e-2, 1])
+        plane.set(title="The weights after each pass", xlim=(-0.2, 3.5), ylim=(-0.2, 5.5))
+        plane.set(xlabel=f"w1 ({data.names[1]})", ylabel=f"w2 ({data.names[2]})")
+        plane.plot(*best.weights[1:], "k*", markersize=13, linestyle="", label="minimum")
+        styles = {"full batch": ("o", BLUE), "mini-batch": ("s", ORANGE), "Newton": ("^", GREEN)}
+        lines = [
+            [moving_line(ax, m, color=c, linestyle="-", ms=4, label=name) for ax in (chart, plane)]
+            for name, (m, c) in styles.items()
+        ]
+
+        def update(size: int, rate: float, done: int) -> str:
+            full = descend(surface.gradient, zero, rate, passes)
+            words = []
+            runs = zip(styles, (full, mini_batches(size, rate), newton), lines, strict=True)
+            for name, path, (curve, trail) in runs:
+                excess = np.maximum(surface.costs(path[: done + 1]) - best.cost, 1e-8)
+                curve.set_data(range(done + 1), excess)
+                trail.set_data(*path[: done + 1, 1:3].T)
+                words.append(f"{name} {'under ' * bool(excess[-1] == 1e-8)}{excess[-1]:.1e}")
+            return f"Cost above the lowest after pass {done}: {', '.join(words)}."
+
+        return update
+
+    controls = [
+        choice_slider("batch size", 32, [8, 16, 32, 64, 128, 256, len(y)]),
+        log_slider("learning rate", 1, 0.01, 10, 10),
+        slider("passes", passes, 0, passes),
+    ]
+    return Explorer(draw, controls, "Three ways to train, racing to the minimum.", play=True)
+
+
+def explore_softmax(data: Dataset, l2: float = 1.0) -> Explorer:
+    """The region of each class, as gradient descent trains a softmax model from zero."""
+    X, Y = standardize(data.X), np.eye(len(data.classes))[data.y]
+    start, last = np.zeros((X.shape[1], Y.shape[1])), 1000
+    path = descend(lambda W: softmax_gradient(W, X, Y, l2), start, 3, last)
+    true_class = softmax(X @ path)[:, Y == 1]
+    costs = (-np.log(true_class).sum(axis=1) + l2 / 2 * np.sum(path[:, 1:] ** 2, (1, 2))) / len(X)
+
+    def draw(figure: Figure) -> Update:
+        chart, plane = panels(figure)
+        step_axis(chart, last)
+        chart.plot(costs, color=GREY)
+        chart.set(title="The cost at each step", ylabel="cost, with its penalty", ylim=(0, None))
+        dot = moving_line(chart, "o", color="black")
+        plot_data(data, "The most probable class", plane)
+        style = {"linewidth": 0.8, "animated": True}
+        regions = [Region(plane, 100, facecolor=(c, 0.15), **style) for c in COLORS[: Y.shape[1]]]
+        grid = standardize(regions[0].X, data.X)
+
+        def update(step: int) -> str:
+            W = path[step]
+            scores = W.T @ grid.T
+            for k, region in enumerate(regions):
+                region.shade(scores[k] - np.delete(scores, k, axis=0).max(axis=0), low=0)
+            dot.set_data([step], [costs[step]])
+            settled = np.abs(softmax_gradient(W, X, Y, l2)).max() < DEFAULT_TOLERANCE
+            return (
+                f"After {step:,} steps: {'settled' if settled else 'still falling'}. Cost "
+                f"{costs[step]:.4f}, with {np.sum(np.argmax(X @ W, axis=1) != data.y)} errors."
+            )
+
+        return update
+
+    alt = "The falling cost of a softmax model, beside the region that it gives to each class."
+    return Explorer(draw, [slider("iterations", last, 0, last)], alt, play=True)

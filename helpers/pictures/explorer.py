@@ -1,0 +1,142 @@
+"""The one mechanism behind every explorer.
+
+The fixed parts of a figure are drawn once. A slider move restores that background, draws only
+the artists made with `animated=True`, and sends the pixels to an image widget.
+"""
+
+import html
+import io
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from PIL import Image
+
+from helpers.pictures.plots import add_axes, add_legend, new_figure, png_output
+from helpers.validation import Array
+
+WIDTH, HEIGHT = 8, 3.6  # inches
+PLAY_FRAMES = 100
+
+# Takes the controls' values in order, moves the artists, and returns the words to show.
+Update = Callable[..., str]
+
+
+class CannotDraw(Exception):
+    """Raised by an update that has words to show in place of its picture."""
+
+
+def slider(name: str, value: float, low: float, high: float, step: float = 1) -> Any:
+    kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
+    return kind(value=value, min=low, max=high, step=step, description=name)
+
+
+def log_slider(name: str, value: float, low: float, high: float, steps_per_decade: int) -> Any:
+    ends = {"min": np.log10(low), "max": np.log10(high), "step": 1 / steps_per_decade}
+    return widgets.FloatLogSlider(value=value, description=name, readout_format=".3~g", **ends)
+
+
+def choice_slider(name: str, value: Any, options: Sequence[Any]) -> Any:
+    return widgets.SelectionSlider(value=value, options=options, description=name)
+
+
+def panels(figure: Figure, count: int = 2) -> list[Axes]:
+    figure.subplots_adjust(left=0.095, right=0.975, bottom=0.24, top=0.91, wspace=0.27)
+    return add_axes(figure, count)
+
+
+def step_axis(ax: Axes, last: int) -> None:
+    """A log axis for the steps of a descent, with room for step 0."""
+    ax.set_xscale("symlog", linthresh=1, linscale=0.4)
+    ax.set(xlim=(-0.2, last * 1.3), xlabel="step (log scale)")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def moving_line(ax: Axes, *style: str, **options: Any) -> Line2D:
+    if style:  # Left unsaid, a marker would be joined up in the next style of the cycle.
+        options.setdefault("linestyle", "")
+        options["marker"] = style[0]
+    return ax.plot([], [], animated=True, **options)[0]
+
+
+def _text_pixels(text: str, height: float) -> Array:
+    figure: Any = new_figure(WIDTH, height)
+    lines = "\n".join(textwrap.fill(line, 105) for line in text.splitlines())
+    figure.text(0.03, 0.95, lines, va="top", fontsize=9.5, linespacing=1.4, parse_math=False)
+    figure.canvas.draw()
+    return np.asarray(figure.canvas.buffer_rgba())
+
+
+def _play_button(steps: Any) -> Any:
+    """Sweep a slider by equal ratios: in training, the early steps are the eventful ones."""
+    play = widgets.Play(max=PLAY_FRAMES, interval=70, show_repeat=False, layout={"flex": "none"})
+    play.observe(
+        lambda change: setattr(steps, "value", round(steps.max ** (change.new / PLAY_FRAMES))),
+        "value",
+    )
+    return play
+
+
+class Explorer(widgets.VBox):
+    """Controls, a picture and a line of words.
+
+    `draw` fills an empty figure and returns its Update. With `play`, the last control gets a
+    play button.
+    """
+
+    def __init__(
+        self, draw: Callable[[Figure], Update], controls: list[Any], alt: str, play: bool = False
+    ) -> None:
+        self.draw, self.alt = draw, alt
+        self.controls = {control.description: control for control in controls}
+        self.figure: Any = new_figure(WIDTH, HEIGHT)
+        self._update = draw(self.figure)
+        moving = self.figure.findobj(lambda artist: artist.get_animated())
+        self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
+        add_legend(self.figure, "lower center")
+        self.figure.canvas.draw()
+        self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
+
+        self.picture = widgets.Image(format="jpeg", tooltip=alt, layout={"margin": "0"})
+        self.caption = widgets.HTML(layout={"height": "4.6em", "overflow": "auto"})
+        for control in controls:
+            control.style.description_width = "9.5em"
+            control.layout.width = "34em"
+            # No queue is needed: the browser holds a control's changes until this one is drawn,
+            # and then sends only the newest.
+            control.observe(self._refresh, "value")
+        rows = list(controls)
+        if play:
+            rows[-1] = widgets.HBox([controls[-1], _play_button(controls[-1])])
+        layout = {"max_width": f"{WIDTH * 100}px", "overflow": "hidden"}
+        super().__init__([*rows, self.picture, self.caption], layout=layout)
+        self._refresh()
+
+    def _refresh(self, change: Any = None) -> None:
+        try:
+            self.words = self._update(*(control.value for control in self.controls.values()))
+            self.figure.canvas.restore_region(self._background)
+            for artist in self._moving:
+                self.figure.draw_artist(artist)
+            self._pixels = np.asarray(self.figure.canvas.buffer_rgba())
+        except CannotDraw as reason:
+            self.words, self._pixels = str(reason), _text_pixels(str(reason), HEIGHT)
+        # JPEG encodes several times as fast as PNG; full colour resolution keeps thin lines clean.
+        jpeg = io.BytesIO()
+        frame = Image.frombuffer(
+            "RGBX", self._pixels.shape[1::-1], self._pixels, "raw", "RGBX", 0, 1
+        )
+        frame.save(jpeg, "jpeg", quality=90, subsampling=0)
+        self.picture.value = jpeg.getvalue()
+        self.caption.value = f'<div style="line-height: 1.4">{html.escape(self.words)}</div>'
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """The live widget, and a still picture for wherever no kernel is running."""
+        note = f"{self.words}\nA still picture. Run its cell in Jupyter for the sliders."
+        data, metadata = png_output(np.vstack([self._pixels, _text_pixels(note, 0.7)]), self.alt)
+        return super()._repr_mimebundle_(**options) | data, metadata | {"explorer": True}

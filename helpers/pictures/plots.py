@@ -1,0 +1,150 @@
+"""The course's look, and the pictures that several lessons share."""
+
+import base64
+import io
+from collections.abc import Callable
+from typing import Any
+
+import contourpy
+import numpy as np
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from PIL import Image
+
+from helpers.datasets import Dataset
+from helpers.model import add_intercept
+from helpers.validation import Array, require
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLORS = BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
+MARKERS = "ox^"
+PIXELS_PER_INCH = 150  # Shown at 100, so that pictures stay sharp on dense screens.
+AXIS_LABELS = {
+    "thickness": "clump thickness (score, 1-10)",
+    "size": "cell size (score, 1-10)",
+    "RT3U": "RT3U, resin uptake (%)",
+    "T4": "T4, thyroxine level",
+    "petal length": "petal length (cm)",
+    "petal width": "petal width (cm)",
+}
+
+
+def new_figure(width: float, height: float, **options: Any) -> Figure:
+    figure = Figure((width, height), dpi=PIXELS_PER_INCH, facecolor="white", **options)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def add_axes(figure: Figure, count: int) -> list[Axes]:
+    panels = list(figure.subplots(1, count, squeeze=False)[0])
+    for ax in panels:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.set_prop_cycle(color=COLORS, linestyle=["-", "--", "-.", ":", "-"])
+    return panels
+
+
+def new_axes(count: int = 1, height: float = 3.9, **settings: Any) -> Any:
+    """Empty axes with settings such as title and xlabel, or a list of several side by side."""
+    panels = add_axes(new_figure(6.4 if count == 1 else 8, height, layout="constrained"), count)
+    for ax in panels:
+        ax.set(**settings)
+    return panels[0] if count == 1 else panels
+
+
+def add_legend(figure: Any, place: str) -> None:
+    """One legend under the whole figure, where it can cover no data."""
+    entries = {
+        label: handle
+        for ax in figure.axes
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    if entries and not figure.legends:
+        columns = len(entries) if len("".join(entries)) < 9 * figure.get_figwidth() else 3
+        figure.legend(
+            entries.values(), entries, loc=place, ncols=columns, frameon=False, columnspacing=1.4
+        )
+
+
+def png_output(pixels: Array, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The data and metadata of a notebook output that shows these pixels."""
+    png = io.BytesIO()
+    Image.fromarray(pixels).convert("RGB").save(png, "png", compress_level=4)
+    data = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt}
+    return data, {"image/png": {"alt": alt, "width": pixels.shape[1] * 100 // PIXELS_PER_INCH}}
+
+
+def show(ax: Axes, alt: str) -> None:
+    """Display the figure that holds `ax`. `alt` describes it for readers who cannot see it."""
+    figure: Any = ax.figure
+    add_legend(figure, "outside lower center")
+    figure.canvas.draw()
+    data, metadata = png_output(np.asarray(figure.canvas.buffer_rgba()), alt)
+    display(data, metadata=metadata, raw=True)
+
+
+def plain(text: str) -> str:
+    """Text that matplotlib prints as it is: `$` starts no formula, `_` hides no legend entry."""
+    return ("\N{ZERO WIDTH SPACE}" if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def plot_data(data: Dataset, title: str = "", ax: Axes | None = None) -> Axes:
+    """The first two features, or a lone feature against y. Repeats make a marker larger."""
+    ax = ax or new_axes()
+    has_two = data.X.shape[1] > 2
+    points = data.X[:, 1:3] if has_two else np.column_stack([data.X[:, 1], data.y])
+    groups = [
+        np.unique(points[data.y == k], axis=0, return_counts=True) for k in range(len(data.classes))
+    ]
+    area = min(3, 300 / max(counts.max(initial=1) for _, counts in groups))
+    for (spots, counts), name, color, marker in zip(
+        groups, data.classes, COLORS, MARKERS, strict=False
+    ):
+        paint: dict[str, Any] = {"facecolors": "none", "edgecolors": color}
+        if marker == "x":
+            paint = {"color": color}
+        ax.scatter(*spots.T, s=14 + area * counts, marker=marker, linewidths=1.1, **paint)
+        ax.plot([], [], marker, color=color, fillstyle="none", linestyle="", label=plain(name))
+    labels = [plain(AXIS_LABELS.get(name, name)) for name in data.names[1:3]]
+    ax.margins(0.08)
+    ax.set(title=title, xlabel=labels[0], xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    ax.set_ylabel(labels[1] if has_two else "label")
+    return ax
+
+
+class Region:
+    """The shaded part of the axes where a score is high enough. Its edge is the boundary.
+
+    Compute a score for each row of `.X`, a grid over the axes, and pass those to `.shade`.
+    A grid of 2 by 2 is exact for a straight line.
+    """
+
+    def __init__(self, ax: Axes, resolution: int = 2, **style: Any) -> None:
+        # The grid reaches past the axes, so that its own rim is never drawn.
+        reach = np.linspace(-0.02, 1.02, resolution)
+        (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+        self._x1, self._x2 = np.meshgrid(
+            left + reach * (right - left), bottom + reach * (top - bottom)
+        )
+        self.X = add_intercept(np.column_stack([self._x1.ravel(), self._x2.ravel()]))
+        style = {"facecolor": (ORANGE, 0.12), "edgecolor": "black", "linewidth": 1.5} | style
+        self.patch = PathPatch(Path(np.empty((0, 2))), snap=False, **style)
+        ax.add_artist(self.patch)
+
+    def shade(self, scores: Array, low: float = -1e-12, high: float = np.inf) -> None:
+        contours = contourpy.contour_generator(
+            self._x1, self._x2, scores.reshape(self._x1.shape), fill_type="ChunkCombinedCode"
+        )
+        filled: Any = contours.filled(low, high)
+        (points,), (codes,) = filled
+        self.patch.set_path(Path(np.empty((0, 2)) if points is None else points, codes))
+
+
+def plot_boundary(ax: Axes, model: Array | Callable[[Array], Array], **style: Any) -> None:
+    """Shade where the score is 0 or more. `model` is weights, or a function from X to scores."""
+    region = Region(ax, 200 if callable(model) else 2, **style)
+    require(callable(model) or np.shape(model) == (3,), "A line needs three weights: w0, w1, w2.")
+    region.shade(model(region.X) if callable(model) else region.X @ model)
