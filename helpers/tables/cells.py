@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -33,20 +33,27 @@ def key(cell: object) -> str:
 def number(word: str, decimal: str = ".") -> float:
     """The word's value with that decimal mark, or NaN."""
     word = re.sub(r" ?[$€£¥] ?| (?=%)", "", word).replace("−", "-")
+    word = re.sub(r"^\((.*)\)$|^(.*[.,]\d+)-$", r"-\1\2", word)  # as accountants write -1.5
     if not _NUMBERS[decimal].fullmatch(word):
         return np.nan
     digits = re.sub(rf"[^-+\deE{decimal}]", "", word).replace(",", ".")
     return float(digits) / (100 if word.endswith("%") else 1)
 
 
+@lru_cache(maxsize=10_000)
 def is_number(word: str) -> bool:
     return not (np.isnan(number(word, ".")) and np.isnan(number(word, ",")))
+
+
+def is_gap(cell: object) -> bool:
+    """Whether this cell is a gap in a column of numbers."""
+    return plain(cell) in GAPS or plain(cell).lower() in NUMBER_GAPS
 
 
 def decimal_mark(words: Iterable[str]) -> str | None:
     """The mark that most of these words call for. 1,5 and 1,234.5 each call for one; 1,234 not."""
     votes: Counter[str] = Counter()
-    for word in words:
+    for word in (word for word in words if "," in word or "." in word):
         marks = [mark for mark in ".," if not np.isnan(number(word, mark))]
         if len(marks) == 1:
             votes[marks[0]] += 1
@@ -55,12 +62,12 @@ def decimal_mark(words: Iterable[str]) -> str | None:
 
 @dataclass(eq=False)
 class Column:
-    """One column, indexed by row number. Text is examined once for each distinct cell."""
+    """One column, indexed by row number. Words are examined once, however often they recur."""
 
     name: str
     cells: pd.Series
     decimal: str | None  # the mark that the rest of the file uses, if it shows one
-    is_point_unclear: bool  # among semicolons, 1.234 can mean 1234
+    in_semicolons: bool  # in such a file, 1.234 can mean 1234
 
     @property
     def is_numeric(self) -> bool:
@@ -91,21 +98,29 @@ class Column:
         if self.is_numeric:
             values = self.cells.to_numpy(dtype=float, na_value=np.nan)
         else:
-            codes, words = self.words
-            words = [plain(word) for word in words]
-            decimal = decimal_mark(words[:1000]) or self.decimal
-            values = np.array([*(number(word, decimal or ".") for word in words), np.nan])[codes]
-            is_gap = np.array([*(word.lower() in NUMBER_GAPS for word in words), True])[codes]
-            is_typo = np.isnan(values) & ~is_gap & rows
+            decimal = decimal_mark(self.sample) or self.decimal or decimal_mark(self.words[1])
+            values = self._parse(decimal or ".")
+            is_typo = np.isnan(values) & self.cells.notna().to_numpy() & rows
+            is_typo[is_typo] = [not is_gap(cell) for cell in self.cells[is_typo]]
             self.refuse(is_typo, "is not a number. Correct or empty that cell")
-            if decimal is None and (self.is_point_unclear or any("," in word for word in words)):
-                with_comma = np.array([*(number(word, ",") for word in words), np.nan])[codes]
+            if decimal is None:
+                marked = self.cells.astype(str).str.contains("[,.]" if self.in_semicolons else ",")
                 self.refuse(
-                    np.abs(values - with_comma) > 0,
+                    marked.to_numpy(dtype=bool, na_value=False) & ~np.isnan(values),
                     "is unclear: the mark could set off thousands or decimals. Remove thousands "
                     "marks, or give a decimal one more digit, as in 1234 or 1.2340",
                 )
         self.refuse(np.isinf(values), "is not a finite number. Correct or empty that cell")
+        return values
+
+    def _parse(self, decimal: str) -> Array:
+        """pandas converts the plain numbers, and `number` tries the rest."""
+        text = self.cells.astype(str)
+        swapped = text if decimal == "." else text.str.translate(str.maketrans(".,", ",."))
+        values = pd.to_numeric(swapped, errors="coerce").to_numpy(dtype=float, copy=True)
+        rest = np.isnan(values)
+        codes, words = pd.factorize(text[rest], use_na_sentinel=False)
+        values[rest] = np.array([number(plain(word), decimal) for word in words])[codes]
         return values
 
     def refuse(self, faulty: Array, problem: str) -> None:

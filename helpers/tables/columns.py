@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from helpers.tables.cells import NUMBER_GAPS, Column, is_number, key
+from helpers.tables.cells import NUMBER_GAPS, Column, is_gap, is_number, key
 from helpers.validation import Array
 
 IDS = "it holds ids"
@@ -14,12 +14,13 @@ _THING = "patient|passenger|customer|client|user|student|subject|participant|emp
 _THING += "|sample|case|record|row|order|serial"
 _ID_NAME = re.compile(
     rf"(.* )?(id|uuid|identifier|mrn)( \d+| no| number)?|id .*|({_THING}) ?(id|code|code number|no"
-    r"|nr|num|number)|patient|subject|index|idx|row|rownames|obs|no|nr|s no|sl no|unnamed 0.*"
+    r"|nr|num|number)|index|idx|row|rownames|obs|no|nr|s no|sl no|unnamed 0.*"
     r"|.*(编号|序号|学号|工号|证号|住院号|[^a-z]id)"
 )
 _PERSONAL_NAME = re.compile(
     rf"((first|last|full|sur|family|{_THING}) ?)?name|ticket|e ?mail|(tele)?phone n(o|umber)|姓名"
 )
+_MEASURE_NAME = re.compile(r"\b(age|year|month|week|day|hour|minute|time|dose|temp|score)|年龄")
 _TEXT_ID = re.compile(r"\D+\d{2,}")
 _DATE_NAME = re.compile(r"(.* )?(date|timestamp|datetime)|date of .*|dob|.*日期")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -33,18 +34,23 @@ def holds_numbers(column: Column) -> bool:
     """True in spite of a few typos, so that they are reported and do not become categories."""
     if column.is_numeric:
         return True
-    words = [word for word in column.sample if word.lower() not in NUMBER_GAPS]
+    words = [word for word in column.sample if not is_gap(word)]
     others = [word for word in words if not is_number(word)]
     share = len(others) / len(words) if words else 1
     return share <= 0.15 or (share <= 0.5 and len(set(others)) <= 3)
 
 
-def reason_to_leave_out(column: Column, position: int) -> str | None:
+def reason_to_leave_out(column: Column, position: int, is_alone: bool) -> str | None:
     """Why the column is no feature by default, or None."""
-    cells, words, numeric = column.cells, column.sample, holds_numbers(column)
+    cells, words = column.cells, column.sample
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", column.name).strip().lower()
-    if column.name == "#" or _ID_NAME.fullmatch(name):
+    is_numbered = name in ("patient", "subject") and all(re.search(r"\d", word) for word in words)
+    has_fractions = column.is_numeric and any(float(word) % 1 for word in words)
+    if (column.name == "#" or is_numbered or _ID_NAME.fullmatch(name)) and not has_fractions:
         return IDS
+    if _PERSONAL_NAME.fullmatch(name):
+        return "it holds names or codes"
+    numeric = holds_numbers(column)
     gaps = cells.isna()
     if numeric and not column.is_numeric:
         gaps |= cells.isin(NUMBER_GAPS)
@@ -53,10 +59,10 @@ def reason_to_leave_out(column: Column, position: int) -> str | None:
     dates = [word for word in words if _DATE.fullmatch(word.lower().removesuffix(".0"))]
     if _DATE_NAME.fullmatch(name) or len(dates) > 0.8 * len(words):
         return "it holds dates or times"
-    if _PERSONAL_NAME.fullmatch(name):
-        return "it holds names or codes"
     if len(set(words)) == 1 and cells.nunique() == 1:
         return "it never varies"
+    if numeric and (has_fractions or is_alone or _MEASURE_NAME.search(name)):
+        return None
     if numeric:
         values = pd.to_numeric(cells, errors="coerce").to_numpy()
         values = values[np.isfinite(values)]

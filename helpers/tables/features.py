@@ -56,7 +56,7 @@ def build_matrix(features: list[Feature], values: list[Array], rows: Array) -> A
     X[:, 0] = 1
     start = 1
     for feature, column, size in zip(features, values, widths, strict=True):
-        kept = column[rows]
+        kept = column if count == len(rows) else column[rows]
         X.T[start : start + size] = kept == np.c_[1 : size + 1] if feature.categories else kept
         start += size
     return X

@@ -1,32 +1,31 @@
 """From a path to a sheet: named columns, indexed by the row numbers that the user sees."""
 
 import csv
-import io
 import os
+import re
+import tempfile
 import warnings
 import zipfile
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
 from pathlib import Path
-from statistics import mode
-from typing import TextIO
 
 import chardet
 import pandas as pd
+from pandas.api.types import infer_dtype
 
-from helpers.tables.cells import GAPS, Column, decimal_mark, is_number, key, listing
-from helpers.tables.layout import SEPARATORS, Row, filled, find_separator, find_table, split
+from helpers.tables.cells import GAPS, Column, decimal_mark, key, listing
+from helpers.tables.layout import SEPARATORS, Layout, Row, find_layout, find_separator, split
 from helpers.validation import require
 
 MAX_BYTES = 1_000_000_000
-MAX_COLUMNS = 2_000
 SAMPLE_LINES = 100
+ENCODING_SAMPLE_BYTES = 5_000_000
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "cp1252"]
 SAVE_AGAIN = 'Save the table as .xlsx or as "CSV UTF-8".'
 PathLike = str | os.PathLike[str]
-Opener = Callable[[], TextIO]
 
 
 @dataclass
@@ -65,14 +64,13 @@ def read_sheet(path: Path, known: Collection[str] = (), verbatim: bool = False) 
     require(path.is_file(), f"There is no file at {path}. Check the folder and the spelling.")
     _require_size(path.stat().st_size)
     try:
-        if zipfile.is_zipfile(path):
-            text, form = _workbook_as_text(path)
-            return _parse(lambda: io.StringIO(text), form, known, verbatim, ",")
-        raw = path.read_bytes()
-        found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)
-        encoding = found["encoding"]
-        require(encoding, f"{path.name} is neither text nor an .xlsx workbook. {SAVE_AGAIN}")
-        return _parse(lambda: io.TextIOWrapper(io.BytesIO(raw), encoding), "", known, verbatim)
+        with path.open("rb") as file:
+            head = file.read(2 * ENCODING_SAMPLE_BYTES)
+        if head.startswith(b"PK\x03\x04"):
+            return _read_workbook(path, known, verbatim)
+        found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=ENCODINGS)
+        require(found["encoding"], f"{path.name} is neither text nor an .xlsx file. {SAVE_AGAIN}")
+        return _read_text(path, str(found["encoding"]), known, verbatim)
     except OSError as error:
         raise ValueError(f"Cannot open {path} ({error}). Close it in other programs.") from None
     except (UnicodeError, csv.Error, pd.errors.ParserError) as error:
@@ -87,104 +85,115 @@ def _require_size(size: int) -> None:
     )
 
 
-def _workbook_as_text(path: Path) -> tuple[str, str]:
-    with zipfile.ZipFile(path) as archive:
-        _require_size(sum(part.file_size for part in archive.infolist()))
+def _read_workbook(path: Path, known: Collection[str], verbatim: bool) -> Sheet:
+    """The first sheet that holds anything, by way of CSV so that the same rules apply."""
     try:
+        with zipfile.ZipFile(path) as archive:
+            _require_size(sum(part.file_size for part in archive.infolist()))
         with pd.ExcelFile(path, engine="openpyxl") as book:
             for name in (tab.title for tab in book.book.worksheets if tab.sheet_state == "visible"):
-                cells = book.parse(name, header=None, dtype=object, na_filter=False)
+                cells = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
                 if not cells.empty:
-                    text = cells.to_csv(header=False, index=False, lineterminator="\n")
-                    return text, f"sheet {name!r}"
+                    break
     except (KeyError, SyntaxError, zipfile.BadZipFile):
         raise ValueError(f"{path.name} is not a readable .xlsx workbook. {SAVE_AGAIN}") from None
-    return "", ""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "sheet.csv"
+        cells.to_csv(copy, header=False, index=False)
+        return _read_text(copy, "utf-8", known, verbatim, tab=name)
 
 
-def _parse(
-    opener: Opener, form: str, known: Collection[str], verbatim: bool, separator: str = ""
+def _read_text(
+    path: Path, encoding: str, known: Collection[str], verbatim: bool, tab: str = ""
 ) -> Sheet:
-    lines = list(islice(opener(), SAMPLE_LINES))
-    require("".join(lines).strip('\n\t ,;|"'), "The file is empty. Save the table in it first.")
-    separator = separator or find_separator(lines, known)
-    rows = list(split(lines, separator))
-    require(
-        max(map(len, rows)) <= MAX_COLUMNS,
-        f"The file has over {MAX_COLUMNS:,} columns. Save only those that you need.",
-    )
-    top, has_header = find_table(rows, separator, known)
-    start = top + has_header
-    body = [row for row in rows[start:] if any(row)]
-    require(body, "The file has a header and no rows. Add one row for each sample.")
-    width = len(rows[top]) if has_header else mode(map(len, reversed(body)))
+    with path.open(encoding=encoding) as file:
+        lines = list(islice(file, SAMPLE_LINES))
+    require(re.search(r"\w", "".join(lines)), "The file is empty. Save the table in it first.")
+    separator = "," if tab else find_separator(lines, known)
+    layout = find_layout(list(split(lines, separator)), separator, known)
+    width = layout.width
+    decimal = decimal_mark(cell for column in layout.sample for cell in column)
+    if tab and decimal == ",":  # a workbook's real numbers have a point, whatever its text has
+        decimal = None
 
-    sample = [
-        filled(row[n] for row in body if n < len(row)) for n in range(max(map(len, rows[top:])))
-    ]
-    decimal = decimal_mark(cell for column in sample for cell in column)
-    # pandas converts the plain numbers. The rest stays text, for Column to judge.
+    # pandas converts the columns of plain numbers. The rest stay text, for Column to judge.
     as_text = {
-        position: object
-        for position, column in enumerate(sample)
-        if verbatim or _needs_a_look(column, decimal, separator)
+        position
+        for position, cells in enumerate(layout.sample)
+        if verbatim or _would_be_misread(cells, decimal, separator)
     }
-    text = opener()
-    list(islice(split(text, separator), start))
+    mark = "," if decimal == "," and separator != "," else "."
+    options = {"decimal": mark, "na_values": [""] if verbatim else list(GAPS)}
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                text,
-                sep=r"\s+" if separator == " " else separator,
-                names=range(len(sample)),
-                dtype=as_text,
-                decimal="," if decimal == "," and separator != "," else ".",
-                na_values=[""] if verbatim else list(GAPS),
-                keep_default_na=False,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-            )
+        frame = _read_cells(path, encoding, layout, as_text, **options)
+        words = [n for n in frame if frame[n].dtype.kind not in "iuf"]
+        if half_converted := {n for n in words if infer_dtype(frame[n]) != "string"} - as_text:
+            frame = _read_cells(path, encoding, layout, as_text | half_converted, **options)
     except pd.errors.ParserError:
-        _require_even_rows(opener, separator, width, start)
+        _require_even_rows(path, encoding, layout)
         raise
-    frame.index += start + 1
+    frame.index += layout.start + 1
+
     # pandas pads a short row in silence, which could put values under the wrong names.
     short = frame.index[frame[width - 1].isna()]
-    suspects = short.union(frame.iloc[:, width:].dropna(how="all").index)
-    if len(suspects):
-        _require_even_rows(opener, separator, width, start, suspects, frame.index[-1])
-        if width > 1:  # in a single column, a blank row is a gap
-            frame = frame.drop(short[frame.loc[short].isna().all(axis=1)])
+    long = frame.index[frame.iloc[:, width:].notna().any(axis=1)]
+    if len(short) or len(long):
+        _require_even_rows(path, encoding, layout, short.union(long), frame.index[-1])
+        blank = short[frame.loc[short].isna().all(axis=1)]
+        # In a table of one column, a blank row between others is a gap.
+        frame = frame.drop(blank) if width > 1 else frame.loc[: frame.last_valid_index()]
 
-    header = rows[top] if has_header else []
+    header = layout.header
     frame = _name_columns(frame.iloc[:, :width], header, keep_margins=verbatim and not header)
-    form = form or f"cells separated by {SEPARATORS[separator]}"
-    notes = [f"{form}, {f'names in row {top + 1}' if has_header else 'no header'}"]
-    if titles := [" ".join(filled(row)) for row in rows[:top] if filled(row)]:
-        notes.append(f"Skipped the text above the table: {listing(titles, 3)}.")
-    return Sheet(frame, has_header, separator, decimal, tuple(notes))
+    form = f"sheet {tab!r}" if tab else f"cells separated by {SEPARATORS[separator]}"
+    notes = [f"{form}, names in row {layout.start}" if header else f"{form}, no header"]
+    if layout.titles:
+        notes.append(f"Skipped the text above the table: {listing(layout.titles, 3)}.")
+    return Sheet(frame, bool(header), separator, decimal, tuple(notes))
 
 
-def _needs_a_look(cells: Row, decimal: str | None, separator: str) -> bool:
-    could_be_thousands = decimal is None and separator == ";" and "." in "".join(cells)
-    return could_be_thousands or sum(map(is_number, cells)) < len(cells) / 2
+def _would_be_misread(cells: Row, decimal: str | None, separator: str) -> bool:
+    """pandas respells true and false, and never takes a point for a thousands mark."""
+    text = " ".join(cells).lower()
+    could_be_thousands = (separator, decimal) in [(";", None), (",", ",")] and "." in text
+    return could_be_thousands or "true" in text or "false" in text
+
+
+def _read_cells(
+    path: Path, encoding: str, layout: Layout, as_text: set[int], **options: object
+) -> pd.DataFrame:
+    quiet = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
+    with quiet, path.open(encoding=encoding) as file:
+        file.read(100_000)
+        is_usual = file.newlines in ("\n", "\r\n")
+        file.seek(0)
+        # Given a path, pandas is faster, but it skips too many rows if they end in a bare CR.
+        return pd.read_csv(
+            path if is_usual else file,
+            encoding=encoding,
+            compression=None,
+            sep=r"\s+" if layout.separator == " " else layout.separator,
+            skiprows=layout.start,
+            names=range(len(layout.sample)),
+            dtype=dict.fromkeys(as_text, str),
+            keep_default_na=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            **options,
+        )
 
 
 def _require_even_rows(
-    opener: Opener,
-    separator: str,
-    width: int,
-    start: int,
-    suspects: Collection[int] = (),
-    last_row: int = 0,
+    path: Path, encoding: str, layout: Layout, suspects: Collection[int] = (), last_row: int = -1
 ) -> None:
-    lines = opener().readlines()
+    with path.open(encoding=encoding) as file:
+        lines = file.readlines()
+    numbers: Collection[int] = range(1, len(lines) + 1)
     if len(lines) == last_row:  # no cell spans lines, so the suspects can be split alone
-        rows = zip(suspects, split((lines[n - 1] for n in suspects), separator), strict=True)
-    else:
-        rows = zip(range(1, len(lines) + 1), split(lines, separator), strict=False)
-    for number, row in rows:
-        if number > start and any(row) and (len(row) < width or any(row[width:])):
+        numbers, lines = suspects, [lines[number - 1] for number in suspects]
+    width, separator = layout.width, layout.separator
+    for number, row in zip(numbers, split(lines, separator), strict=False):
+        if number > layout.start and any(row) and (len(row) < width or any(row[width:])):
             raise ValueError(
                 f"Row {number} has {len(row)} cells but the table has {width} columns: "
                 f"{listing((cell[:30] for cell in row), 6)}. Fix or delete that row. Mark a gap "

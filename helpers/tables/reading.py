@@ -70,7 +70,11 @@ def _choose_columns(
     asked = [] if wanted is None else [sheet.find(feature) for feature in wanted]
     require(target not in asked, "The target cannot be a feature too. Take it out of features=.")
     require(len(set(asked)) == len(asked), "features= lists a column twice. List it once.")
-    reasons = {n: reason_to_leave_out(column, n) for n, column in columns.items() if n not in asked}
+    reasons = {
+        n: reason_to_leave_out(column, n, is_alone=len(columns) == 1)
+        for n, column in columns.items()
+        if n not in asked
+    }
     if features is not None:
         if reasons:
             notes.append(f"Not in features=: {listing(columns[n].name for n in reasons)}.")
@@ -105,7 +109,7 @@ def _complete_rows(
         where = name_rows(target.cells.index[dropped])
         notes.append(f"Left out {dropped.sum():,} of {len(y):,} rows for gaps ({counts}): {where}.")
     require(
-        set(np.unique(y[~dropped])) == {0, 1},
+        np.bincount(y[~dropped], minlength=2).all(),
         f"{notes[-1]} The rest do not hold both classes. Fill in gaps, or list other features=.",
     )
     return ~dropped
@@ -117,8 +121,8 @@ def _learn_features(
     """The features, whose categories come from the kept rows alone, and their values."""
     features, encoded = [], []
     for column, cells in values.items():
-        name, kept = column.name, cells[rows]
-        if np.ptp(kept) == 0:
+        name, kept = column.name, cells if rows.all() else cells[rows]
+        if (kept == kept[0]).all():
             require(
                 by_default, f"{name!r} never varies in the rows used. Take it out of features=."
             )

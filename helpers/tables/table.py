@@ -128,7 +128,8 @@ def _as_text(cell: object) -> object:
 
 
 def _write(result: pd.DataFrame, path: Path, sheet: Sheet) -> None:
-    safe = result.astype(object).map(_as_text).rename(columns=_as_text)
+    safe = result.apply(lambda cells: cells if cells.dtype.kind in "iuf" else cells.map(_as_text))
+    safe = safe.rename(columns=_as_text)
     # Where Excel saves semicolons and decimal commas, it expects them back.
     is_european = sheet.decimal == "," or (sheet.separator == ";" and sheet.decimal is None)
     separator, decimal = ";," if is_european else ",."
