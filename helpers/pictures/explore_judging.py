@@ -106,31 +106,29 @@ def explore_prevalence(w: Array, validation: Dataset, trained_at: float) -> Expl
 
 def _explore_curves(training: Dataset, validation: Dataset, penalties: list[float]) -> Explorer:
     degrees = range(1, 9)
-    mapped = {
-        degree: [curved_features(part.X, training.X, degree) for part in (training, validation)]
-        for degree in degrees
-    }
+    # Columns come lowest degree first, so every degree is the first few columns of degree 8.
+    mapped = [curved_features(part.X, training.X, 8) for part in (training, validation)]
+    grid: Array | None = None
 
     @cache
     def fitted(degree: int, l2: float) -> tuple[Array, list[float], list[int]]:
         """The weights, then the cost and the errors on the training and the validation rows."""
-        w = fit(mapped[degree][0], training.y, l2=l2).weights
-        parts = list(zip(mapped[degree], (training.y, validation.y), strict=True))
+        count = (degree + 1) * (degree + 2) // 2
+        w = fit(mapped[0][:, :count], training.y, l2=l2).weights
+        parts = [(mapped[0][:, :count], training.y), (mapped[1][:, :count], validation.y)]
         return w, [cost(w, X, y) for X, y in parts], [np.sum(predict(w, X) != y) for X, y in parts]
 
-    @cache
-    def grid(degree: int) -> Array:
-        return curved_features(plane_points[0], training.X, degree)
-
-    plane_points: list[Array] = []
     every_cost = np.array([[fitted(degree, l2)[1] for degree in degrees] for l2 in penalties])
 
     def draw(figure: Figure) -> Update:
+        nonlocal grid
         plane, chart = panels(figure)
         region = Region(
             plot_data(training, "Training rows and boundary", plane), 120, animated=True
         )
-        plane_points.append(region.X)
+        if grid is None:
+            grid = curved_features(region.X, training.X, 8)
+        points = grid
         chart.set(title="Cost, without the penalty", xlabel="degree", xticks=degrees, yscale="log")
         chart.set(xlim=(0.7, 8.3), ylim=(every_cost.min() / 2, every_cost.max() * 2))
         chart.set_ylabel("cost (log scale)")
@@ -144,7 +142,7 @@ def _explore_curves(training: Dataset, validation: Dataset, penalties: list[floa
         def update(degree: int, l2: float = penalties[0]) -> str:
             l2 = float(f"{l2:.3g}")
             w, costs, errors = fitted(degree, l2)
-            region.shade(grid(degree) @ w)
+            region.shade(points[:, : len(w)] @ w)
             for part, curve in enumerate(curves):
                 curve.set_data(degrees, [fitted(each, l2)[1][part] for each in degrees])
             dots.set_data([degree, degree], costs)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -30,6 +31,8 @@ from helpers.solver import fit
 from helpers.validation import Array, require
 
 Gradient = Callable[[Array], Array]
+MOST_STEPS = 10_000
+STRETCHES = np.unique(np.geomspace(0.9, MOST_STEPS, 90).astype(int))
 
 
 def verdict(path: Array, surface: CostSurface, gradient: Gradient) -> str:
@@ -39,20 +42,22 @@ def verdict(path: Array, surface: CostSurface, gradient: Gradient) -> str:
     if np.abs(gradient(path[-1])).max() < DEFAULT_TOLERANCE:
         at_bottom = np.abs(surface.gradient(path[-1])).max() < 1e-3
         return "settled" if at_bottom else "stuck away from the minimum"
-    ending = path[-min(13, len(path) // 2 + 1) :]
-    rises = np.diff(surface.costs(ending)) > 1e-13
-    if len(rises) > 1 and rises.all():
-        return "climbing"
+    # Bounces can come in bursts with calm between them, so look at the whole last third.
+    ending = path[(len(path) - 2) * 2 // 3 :]
     moves = np.diff(ending, axis=0)
-    turns_back = np.sum(moves[1:] * moves[:-1], axis=1) < 0
-    return "bouncing" if rises.any() or turns_back.any() else "still falling"
+    if np.any(np.einsum("ij,ij->i", moves[1:], moves[:-1]) < 0):
+        return "bouncing"
+    earlier, before, last = surface.costs(ending[[0, -2, -1]])
+    return "climbing" if last > min(earlier, before) + 1e-13 else "still falling"
 
 
-def steps_to_draw(iterations: int) -> Array:
-    """Steps spread along a log axis, in runs of three so that a bounce cannot slip between."""
-    firsts = np.geomspace(1, 10_000, 80).astype(int)
-    steps = np.concatenate([[0], firsts, firsts + 1, firsts + 2, iterations - np.arange(3)])
-    return np.unique(steps[(steps >= 0) & (steps <= iterations)])
+def steps_to_draw(path: Array) -> Array:
+    """A few steps from each stretch of a log axis, its longest among them: no bounce is hidden."""
+    last, moves = len(path) - 1, np.diff(path, axis=0)
+    lengths = np.einsum("ij,ij->i", moves, moves)
+    edges = np.append(STRETCHES[last > STRETCHES], last)
+    longest = np.array([a + lengths[a:b].argmax() for a, b in pairwise(edges.tolist())], dtype=int)
+    return np.unique(np.concatenate([edges, longest, longest + 1]))
 
 
 def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradient:
@@ -72,9 +77,9 @@ def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradien
 def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None) -> Explorer:
     """Gradient descent from zero. A `gradient(w, X, y)` of your own can take the place of ours."""
     try:
-        lowest: float | None = fit(data.X, data.y, names=data.names).cost
+        lowest = fit(data.X, data.y, names=data.names).cost
     except SeparationError:
-        lowest = None
+        lowest = 0.0  # Approached, though never reached.
     require(data.X.shape[1] == 3, "This picture needs data with exactly two features.")
     surface = CostSurface(data.X, data.y)
     slopes = surface.gradient if gradient is None else _learners_gradient(gradient, data)
@@ -93,23 +98,23 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
         return known[0][: iterations + 1]
 
     def draw(figure: Figure) -> Update:
-        chart, plane = panels(figure)
-        step_axis(chart, 10_000)
-        floor, ceiling = (1e-3 if lowest is None else lowest * 0.7), 100
-        chart.set(title="The cost at each step", ylabel="cost (log scale)", yscale="log")
-        chart.set_ylim(floor, ceiling)
-        chart.yaxis.set_major_formatter("{x:g}")
-        if lowest is not None:
-            chart.axhline(lowest, color=GREY, linestyle=":", label="lowest possible cost")
-        curve = moving_line(chart, color=BLUE, linewidth=1.2)
-        end = moving_line(chart, "o", color="black", markersize=4)
-        region = Region(plot_data(data, "The boundary after the last step", plane), animated=True)
+        chart, close_up, plane = panels(figure, 3)
+        chart.set(title="The cost", ylabel="cost", ylim=(0, 1.5))
+        chart.axhline(lowest, color=GREY, linestyle=":", label="lowest possible cost")
+        close_up.set(title="The cost, magnified", ylabel="cost above the lowest", yscale="log")
+        close_up.set(ylim=(3e-11, 100), yticks=[1e-9, 1e-6, 1e-3, 1])
+        curves = []
+        for ax in (chart, close_up):
+            step_axis(ax, MOST_STEPS)
+            curves.append(moving_line(ax, "o", color=BLUE, linestyle="-", ms=4, markevery=[-1]))
+        region = Region(plot_data(data, "The boundary", plane), animated=True)
 
         def update(rate: float, iterations: int) -> str:
-            path, steps = path_to(rate, iterations), steps_to_draw(iterations)
-            costs, w = surface.costs(path[steps]), path[-1]
-            curve.set_data(steps, costs)
-            end.set_data([iterations], [np.clip(costs[-1], floor, ceiling)])
+            path = path_to(rate, iterations)
+            steps, w = steps_to_draw(path), path[-1]
+            costs = surface.costs(path[steps])
+            curves[0].set_data(steps, costs)
+            curves[1].set_data(steps, np.maximum(costs - lowest, 1e-10))
             region.shade(region.X @ w)
             return (
                 f"After {iterations:,} steps at rate {rate:.3g}: {verdict(path, surface, slopes)}. "
@@ -120,7 +125,7 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
 
     controls = [
         log_slider("learning rate", 0.1, 0.001, 10, 20),
-        slider("iterations", 1000, 0, 10_000),
+        slider("iterations", 1000, 0, MOST_STEPS),
     ]
     alt = "The cost at each step of gradient descent, beside the boundary that it has reached."
     return Explorer(draw, controls, alt, play=True)

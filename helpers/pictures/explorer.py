@@ -38,7 +38,7 @@ def slider(name: str, value: float, low: float, high: float, step: float = 1) ->
 
 def log_slider(name: str, value: float, low: float, high: float, steps_per_decade: int) -> Any:
     ends = {"min": np.log10(low), "max": np.log10(high), "step": 1 / steps_per_decade}
-    return widgets.FloatLogSlider(value=value, description=name, readout_format=".3~g", **ends)
+    return widgets.FloatLogSlider(value=value, description=name, **ends)
 
 
 def choice_slider(name: str, value: Any, options: Sequence[Any]) -> Any:
@@ -46,7 +46,7 @@ def choice_slider(name: str, value: Any, options: Sequence[Any]) -> Any:
 
 
 def panels(figure: Figure, count: int = 2) -> list[Axes]:
-    figure.subplots_adjust(left=0.095, right=0.975, bottom=0.24, top=0.91, wspace=0.27)
+    figure.subplots_adjust(left=0.095, right=0.97, bottom=0.24, top=0.91, wspace=0.14 * count)
     return add_axes(figure, count)
 
 
@@ -54,7 +54,8 @@ def step_axis(ax: Axes, last: int) -> None:
     """A log axis for the steps of a descent, with room for step 0."""
     ax.set_xscale("symlog", linthresh=1, linscale=0.4)
     ax.set(xlim=(-0.2, last * 1.3), xlabel="step (log scale)")
-    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.set_xticks([0, 10, 100, 1000, 10_000][: len(str(last))])
+    ax.xaxis.set_major_formatter("{x:.0f}")
 
 
 def moving_line(ax: Axes, *style: str, **options: Any) -> Line2D:
