@@ -89,6 +89,16 @@ def test_workbook_with_a_title_and_margins(tmp_path):
         read_table(tmp_path / "table.xlsx")
 
 
+def test_workbook_with_european_text_beside_real_numbers(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["a", "b", "c", "y"], ["0,5", "1.200", 1.125, 0], ["2,5", "3.400", 2.375, 1]:
+        book.active.append(row)
+    book.active.append(["4,5", "950", 3, 1])
+    book.save(tmp_path / "table.xlsx")
+    expected = [[1, 0.5, 1200, 1.125], [1, 2.5, 3400, 2.375], [1, 4.5, 950, 3]]
+    assert_array_equal(read_table(tmp_path / "table.xlsx").X, expected)
+
+
 @given(
     st.lists(st.tuples(st.floats(-1e6, 1e6), st.integers(-999, 999)), max_size=30),
     st.sampled_from(",;\t "),

@@ -99,7 +99,7 @@ class Column:
             values = self.cells.to_numpy(dtype=float, na_value=np.nan)
         else:
             decimal = decimal_mark(self.sample) or self.decimal or decimal_mark(self.words[1])
-            values = self._parse(decimal or ".")
+            values = self.parse(decimal or ".")
             is_typo = np.isnan(values) & self.cells.notna().to_numpy() & rows
             is_typo[is_typo] = [not is_gap(cell) for cell in self.cells[is_typo]]
             self.refuse(is_typo, "is not a number. Correct or empty that cell")
@@ -113,7 +113,7 @@ class Column:
         self.refuse(np.isinf(values), "is not a finite number. Correct or empty that cell")
         return values
 
-    def _parse(self, decimal: str) -> Array:
+    def parse(self, decimal: str) -> Array:
         """pandas converts the plain numbers, and `number` tries the rest."""
         text = self.cells.astype(str)
         swapped = text if decimal == "." else text.str.translate(str.maketrans(".,", ",."))

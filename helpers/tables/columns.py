@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from helpers.tables.cells import NUMBER_GAPS, Column, is_gap, is_number, key
 from helpers.validation import Array
@@ -64,7 +63,7 @@ def reason_to_leave_out(column: Column, position: int, is_alone: bool) -> str | 
     if numeric and (has_fractions or is_alone or _MEASURE_NAME.search(name)):
         return None
     if numeric:
-        values = pd.to_numeric(cells, errors="coerce").to_numpy()
+        values = cells.to_numpy() if column.is_numeric else column.parse(column.decimal or ".")
         values = values[np.isfinite(values)]
         return _numbered_reason(values, position == 0, column.name != str(position))
     if position == 0 and len(set(words)) >= 20 and all(map(_TEXT_ID.fullmatch, words)):

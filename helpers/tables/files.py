@@ -99,8 +99,16 @@ def _read_workbook(path: Path, known: Collection[str], verbatim: bool) -> Sheet:
         raise ValueError(f"{path.name} is not a readable .xlsx workbook. {SAVE_AGAIN}") from None
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "sheet.csv"
-        cells.to_csv(copy, header=False, index=False)
+        cells.map(_unmistakable).to_csv(copy, header=False, index=False)
         return _read_text(copy, "utf-8", known, verbatim, tab=name)
+
+
+def _unmistakable(cell: object) -> str:
+    """A workbook's real number 1.234 becomes 1.2340, which cannot pass for 1234."""
+    text = str(cell)
+    return (
+        text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
+    )
 
 
 def _read_text(
@@ -113,8 +121,6 @@ def _read_text(
     layout = find_layout(list(split(lines, separator)), separator, known)
     width = layout.width
     decimal = decimal_mark(cell for column in layout.sample for cell in column)
-    if tab and decimal == ",":  # a workbook's real numbers have a point, whatever its text has
-        decimal = None
 
     # pandas converts the columns of plain numbers. The rest stay text, for Column to judge.
     as_text = {

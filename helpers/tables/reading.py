@@ -27,7 +27,11 @@ def read_table(
     path = as_path(path)
     sheet = read_sheet(path)
     count, width = sheet.frame.shape
-    require(width > 1, "The file has one column. Put commas, semicolons or tabs between cells.")
+    require(
+        width > 1,
+        f"Found only one column ({sheet.notes[0]}). In a text file, put commas, semicolons or "
+        "tabs between the cells. In a workbook, put the table on the first sheet.",
+    )
     label_column = sheet.column(sheet.find(target))
     y, classes = read_labels(label_column, positive)
     notes = [f"Read {count:,} rows and {width} columns from {path.name}: {sheet.notes[0]}."]
