@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,14 @@ from helpers.validation import Array, require
 # A wheel carries data/ inside the package; a checkout keeps it next door.
 _PACKAGE = Path(__file__).parent
 DATA_FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+AXIS_LABELS = {
+    "thickness": "clump thickness (rated 1-10)",
+    "size": "cell size (rated 1-10)",
+    "RT3U": "RT3U, resin uptake (%)",
+    "T4": "T4, thyroxine level",
+    "petal length": "petal length (cm)",
+    "petal width": "petal width (cm)",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +33,7 @@ class Dataset:
     names: list[str]
     classes: tuple[str, ...] = ("class 0", "class 1")
     ids: Array | None = None
+    axis_labels: dict[str, str] = field(default_factory=dict, kw_only=True)
 
     def take(self, rows: Array) -> Self:
         """The same data set with only these rows."""
@@ -50,7 +59,8 @@ def _load(file: str, features: Sequence[str] | str, classes: tuple[str, ...]) ->
     complete = (chosen != "").all(axis=1)
     y = np.array([classes.index(label) for label in labels[complete]])
     ids = None if ids is None else ids[complete].astype(int)
-    return Dataset(add_intercept(chosen[complete]), y, ["intercept", *features], classes, ids)
+    X = add_intercept(chosen[complete])
+    return Dataset(X, y, ["intercept", *features], classes, ids, axis_labels=AXIS_LABELS)
 
 
 def load_tumors(features: Sequence[str] | str = ("thickness", "size")) -> Dataset:

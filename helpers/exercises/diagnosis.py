@@ -72,10 +72,11 @@ class Attempt:
         first, code = self.answers[0], getattr(self.function, "__code__", None)
         steps = {step.opname for step in dis.get_instructions(code)} if code else {"CALL"}
         does_nothing = steps <= {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+        constants = code.co_consts if code else ()
         planted = self.exercise.with_mistakes(tuple(self.exercise.mistakes) * self.exercise.planted)
         return (
             (first.value is None and ("Ellipsis" in repr(first.returned) or does_nothing))
-            or (first.error is not None and is_gap(first.error))
+            or (first.error is not None and (is_gap(first.error) or ... in constants))
             or (self.exercise.planted and self._first_difference(planted[0]) is None)
         )
 

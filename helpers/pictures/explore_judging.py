@@ -22,17 +22,18 @@ from helpers.pictures.explorer import (
 from helpers.pictures.plots import BLUE, GREEN, GREY, ORANGE, Region, plot_data
 from helpers.refusals import SeparationError
 from helpers.solver import fit
-from helpers.validation import Array
+from helpers.validation import Array, checked
 
 TINY_PENALTY = 1e-4
 
 
-def explore_threshold(w: Array, validation: Dataset) -> Explorer:
+@checked
+def explore_threshold(p: Array, y: Array) -> Explorer:
     """Trade false alarms against missed cancers, at a price for each miss."""
     thresholds = np.arange(101) / 100
-    matrices = [confusion_matrix(predict(w, validation.X, t), validation.y) for t in thresholds]
+    matrices = [confusion_matrix(p >= t, y) for t in thresholds]
     tn, fp, fn, tp = np.reshape(matrices, (-1, 4)).T
-    roc = roc_curve(validation.X @ w, validation.y)
+    roc = roc_curve(p, y)
 
     def draw(figure: Figure) -> Update:
         left, right = panels(figure)
@@ -52,7 +53,7 @@ def explore_threshold(w: Array, validation: Dataset) -> Explorer:
             place.set_data([fp[k] / fp[0]], [tp[k] / tp[0]])
             return (
                 f"Missed cancers: {fn[k]} of {tp[0]}. False alarms: {fp[k]} of {fp[0]}. Total "
-                f"price: {totals[k]}. The lowest total that any threshold gives is {totals.min()}."
+                f"price: {totals[k]}. The lowest possible is {totals.min()}."
             )
 
         return update
@@ -61,9 +62,9 @@ def explore_threshold(w: Array, validation: Dataset) -> Explorer:
     return Explorer(draw, controls, "The ROC curve, and the total price of errors by threshold.")
 
 
-def explore_prevalence(w: Array, validation: Dataset, trained_at: float) -> Explorer:
-    """Reweight the validation rows as if cancer had another prevalence than `trained_at`."""
-    z, y = validation.X @ w, validation.y
+@checked
+def explore_prevalence(z: Array, y: Array, trained_at: float) -> Explorer:
+    """Reweight rows with scores z as if cancer had another prevalence than `trained_at`."""
 
     def draw(figure: Figure) -> Update:
         left, right = panels(figure)
@@ -71,7 +72,7 @@ def explore_prevalence(w: Array, validation: Dataset, trained_at: float) -> Expl
         right.set(
             title="Are its probabilities right?", ylabel="cancers per 100 people", ylim=(0, 55)
         )
-        names = ["model's\naccuracy", "accuracy,\nall benign", "precision", "recall"]
+        names = ["accuracy\nof the\nmodel", "accuracy\nif all are\ncleared", "precision", "recall"]
         bars = [
             *left.bar(names, 0, color=[BLUE, GREY, GREEN, ORANGE], animated=True),
             *right.bar(["the model expects", "really there"], 0, color=[BLUE, GREY], animated=True),

@@ -54,6 +54,7 @@ def explore_probability(data: Dataset, patients: Dataset) -> Explorer:
 
     def draw(figure: Figure) -> Update:
         plane, curve = panels(figure)
+        figure.subplots_adjust(wspace=0.36)
         plot_data(data, "Probability of malignancy", plane)
         key = ScalarMappable(BoundaryNorm(levels, 6), colors)
         figure.colorbar(key, ax=plane, alpha=0.3, fraction=0.06, pad=0.03)
@@ -135,9 +136,9 @@ def explore_slope(data: Dataset) -> Explorer:
     """The cost along each weight in turn, with the tangent whose slope the gradient gives."""
     surface = CostSurface(data.X, data.y)
     controls = [
-        slider("w0 (intercept)", -3, -10, 0, 0.05),
-        slider("w1 (thickness)", 1, -0.5, 2, 0.01),
-        slider("w2 (size)", 1, -0.5, 2, 0.01),
+        slider("w0 (intercept)", -2, -10, 0, 0.05),
+        slider("w1 (thickness)", 0.5, -0.5, 2, 0.01),
+        slider("w2 (size)", 0.5, -0.5, 2, 0.01),
     ]
     ranges = np.array([np.linspace(control.min, control.max, 60) for control in controls])
 
@@ -146,6 +147,7 @@ def explore_slope(data: Dataset) -> Explorer:
         for j, ax in enumerate(panels(figure, 3)):
             ax.set(title=f"Only w{j} varies", xlabel=controls[j].description)
             ax.set(xlim=ranges[j, [0, -1]], ylim=(0, 2), yticks=[0, 0.5, 1, 1.5, 2])
+            ax.locator_params("x", nbins=3)
             curve = moving_line(ax, color=BLUE, label="cost")
             tangent = moving_line(ax, color=ORANGE, linestyle="-", linewidth=2.5, label="tangent")
             marks.append((curve, tangent, moving_line(ax, "o", color="black")))

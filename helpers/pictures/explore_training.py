@@ -117,7 +117,7 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
             curves[1].set_data(steps, np.maximum(costs - lowest, 1e-10))
             region.shade(region.X @ w)
             return (
-                f"After {iterations:,} steps at rate {rate:.3g}: {verdict(path, surface, slopes)}. "
+                f"Step {iterations:,} at rate {rate:.3g}: {verdict(path, surface, slopes)}. "
                 f"Cost {costs[-1]:.6g}, weights ({', '.join(f'{weight:.4g}' for weight in w)})."
             )
 
@@ -252,7 +252,7 @@ def explore_softmax(data: Dataset, l2: float = 1.0) -> Explorer:
             dot.set_data([step], [costs[step]])
             settled = np.abs(softmax_gradient(W, X, Y, l2)).max() < DEFAULT_TOLERANCE
             return (
-                f"After {step:,} steps: {'settled' if settled else 'still falling'}. Cost "
+                f"Step {step:,}: {'settled' if settled else 'still falling'}. Cost "
                 f"{costs[step]:.4f}, with {np.sum(np.argmax(X @ W, axis=1) != data.y)} errors."
             )
 

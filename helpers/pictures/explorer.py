@@ -15,6 +15,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter
 from PIL import Image
 
 from helpers.pictures.plots import add_axes, add_legend, new_figure, png_output
@@ -55,7 +56,8 @@ def step_axis(ax: Axes, last: int) -> None:
     ax.set_xscale("symlog", linthresh=1, linscale=0.4)
     ax.set(xlim=(-0.2, last * 1.3), xlabel="step (log scale)")
     ax.set_xticks([0, 10, 100, 1000, 10_000][: len(str(last))])
-    ax.xaxis.set_major_formatter("{x:.0f}")
+    ax.tick_params("x", which="minor", bottom=False)
+    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
 def moving_line(ax: Axes, *style: str, **options: Any) -> Line2D:
@@ -124,13 +126,14 @@ class Explorer(widgets.VBox):
             self.figure.canvas.restore_region(self._background)
             for artist in self._moving:
                 self.figure.draw_artist(artist)
-            self._pixels = np.asarray(self.figure.canvas.buffer_rgba())
+            self._pixels: Array | None = np.asarray(self.figure.canvas.buffer_rgba())
         except CannotDraw as reason:
-            self.words, self._pixels = str(reason), _text_pixels(str(reason), HEIGHT)
+            self.words, self._pixels = str(reason), None
         # JPEG encodes several times as fast as PNG; full colour resolution keeps thin lines clean.
+        pixels = _text_pixels(self.words, HEIGHT) if self._pixels is None else self._pixels
         jpeg = io.BytesIO()
         frame = Image.frombuffer(
-            "RGBX", self._pixels.shape[1::-1], self._pixels, "raw", "RGBX", 0, 1
+            "RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1
         )
         frame.save(jpeg, "jpeg", quality=90, subsampling=0)
         self.picture.value = jpeg.getvalue()
@@ -139,5 +142,7 @@ class Explorer(widgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live widget, and a still picture for wherever no kernel is running."""
         note = f"{self.words}\nA still picture. Run its cell in Jupyter for the sliders."
-        data, metadata = png_output(np.vstack([self._pixels, _text_pixels(note, 0.7)]), self.alt)
+        words = _text_pixels(note, 0.7)
+        still = words if self._pixels is None else np.vstack([self._pixels, words])
+        data, metadata = png_output(still, self.words if self._pixels is None else self.alt)
         return super()._repr_mimebundle_(**options) | data, metadata | {"explorer": True}

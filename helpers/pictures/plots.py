@@ -1,6 +1,7 @@
 """The course's look, and the pictures that several lessons share."""
 
 import base64
+import html
 import io
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +9,12 @@ from typing import Any
 import contourpy
 import numpy as np
 from IPython.display import display
+from matplotlib import rcParams
+from matplotlib.font_manager import fontManager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from PIL import Image
@@ -23,14 +27,9 @@ from helpers.validation import Array, require
 COLORS = BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
 MARKERS = "ox^"
 PIXELS_PER_INCH = 150  # Shown at 100, so that pictures stay sharp on dense screens.
-AXIS_LABELS = {
-    "thickness": "clump thickness (score, 1-10)",
-    "size": "cell size (score, 1-10)",
-    "RT3U": "RT3U, resin uptake (%)",
-    "T4": "T4, thyroxine level",
-    "petal length": "petal length (cm)",
-    "petal width": "petal width (cm)",
-}
+# matplotlib's own font has no Chinese, which a learner's column names may be written in.
+CHINESE_FONTS = {"Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Noto Sans CJK JP"}
+rcParams["font.family"] = ["sans-serif", *sorted(CHINESE_FONTS & set(fontManager.get_font_names()))]
 
 
 def new_figure(width: float, height: float, **options: Any) -> Figure:
@@ -49,7 +48,8 @@ def add_axes(figure: Figure, count: int) -> list[Axes]:
 
 def new_axes(count: int = 1, height: float = 3.9, **settings: Any) -> Any:
     """Empty axes with settings such as title and xlabel, or a list of several side by side."""
-    panels = add_axes(new_figure(6.4 if count == 1 else 8, height, layout="constrained"), count)
+    layout = ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.1)
+    panels = add_axes(new_figure(6.4 if count == 1 else 8, height, layout=layout), count)
     for ax in panels:
         ax.set(**settings)
     return panels[0] if count == 1 else panels
@@ -84,6 +84,9 @@ def show(ax: Axes, alt: str) -> None:
     figure.canvas.draw()
     data, metadata = png_output(np.asarray(figure.canvas.buffer_rgba()), alt)
     display(data, metadata=metadata, raw=True)
+    # JupyterLab drops a picture's alt text, so repeat it where only a screen reader meets it.
+    words = f'<p class="sr-only">Figure: {html.escape(alt)}</p>'
+    display({"text/html": words, "text/plain": ""}, raw=True)
 
 
 def plain(text: str) -> str:
@@ -103,12 +106,13 @@ def plot_data(data: Dataset, title: str = "", ax: Axes | None = None) -> Axes:
     for (spots, counts), name, color, marker in zip(
         groups, data.classes, COLORS, MARKERS, strict=False
     ):
-        paint: dict[str, Any] = {"facecolors": "none", "edgecolors": color}
+        paint: dict[str, Any] = {"facecolors": "none", "edgecolors": color, "s": 28 + area * counts}
         if marker == "x":
-            paint = {"color": color}
-        ax.scatter(*spots.T, s=14 + area * counts, marker=marker, linewidths=1.1, **paint)
-        ax.plot([], [], marker, color=color, fillstyle="none", linestyle="", label=plain(name))
-    labels = [plain(AXIS_LABELS.get(name, name)) for name in data.names[1:3]]
+            paint = {"color": color, "s": 12 + area * counts}
+        ax.scatter(*spots.T, marker=marker, linewidths=1.1, **paint)
+        if len(spots):  # A stand-in of fixed size, for the legend.
+            ax.plot([], [], marker, color=color, fillstyle="none", ls="", label=plain(name))
+    labels = [plain(data.axis_labels.get(name, name)) for name in data.names[1:3]]
     ax.margins(0.08)
     ax.set(title=title, xlabel=labels[0], xlim=ax.get_xlim(), ylim=ax.get_ylim())
     ax.set_ylabel(labels[1] if has_two else "label")
