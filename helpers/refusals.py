@@ -14,19 +14,22 @@ TIE = 1e-12  # A row this near a boundary, relative to its length, is on it.
 COLLINEAR = 1e-7  # A column that others reproduce to this precision adds nothing.
 NAMES_SHOWN = 8
 
+Blocks = Sequence[tuple[Array, Array]]  # Z and y, a run of rows at a time.
+
 
 class SeparationError(ValueError):
     """A boundary leaves no sample on the wrong side, so the weights would grow for ever."""
 
 
-def require_independent_columns(Z: Array, names: Sequence[str]) -> None:
+def require_independent_columns(blocks: Blocks, names: Sequence[str]) -> None:
+    R = np.empty((0, len(names)))
+    for Z, _ in blocks:  # Rows of one length, or one huge row would make all columns look alike.
+        R = triangle(R, Z / _lengths(Z)[:, None])
     remedy = "or add a penalty such as l2=1."
     require(
-        len(Z) >= len(names),
-        f"X has {len(names)} columns but only {len(Z)} rows. Use fewer columns, {remedy}",
+        len(R) == len(names),
+        f"X has {len(names)} columns but only {len(R)} rows. Use fewer columns, {remedy}",
     )
-    # Rows of one length, or a single huge row would make all columns look alike.
-    R = np.linalg.qr(Z / _lengths(Z)[:, None], mode="r")
     sizes = _lengths(R.T)
     for j, name in enumerate(names):
         require(sizes[j], f"{name!r} is constant, like the intercept. Leave it out, {remedy}")
@@ -39,13 +42,15 @@ def require_independent_columns(Z: Array, names: Sequence[str]) -> None:
             )
 
 
-def separates(Z: Array, y: Array, direction: Array) -> bool:
-    """Does moving the weights this way help some sample and harm none?"""
-    gains = (2 * y - 1) * (Z @ direction)
-    if gains.min() < -1e-3 * gains.max():  # The usual answer, found cheaply.
-        return False
-    ties = TIE * _lengths(Z) * np.linalg.norm(direction)
-    return bool(np.all(gains >= -ties) and np.any(gains > ties))
+def separates(blocks: Blocks, direction: Array) -> bool:
+    """Does moving the weights this way help some row and harm none?"""
+    tie, helps = TIE * np.linalg.norm(direction), False
+    for Z, y in blocks:
+        gains = (2 * y - 1) * (Z @ direction) / _lengths(Z)
+        if gains.min() < -tie:
+            return False
+        helps = helps or gains.max() > tie
+    return bool(helps)
 
 
 def search_for_separation(Z: Array, y: Array) -> Array | None:
@@ -61,7 +66,7 @@ def search_for_separation(Z: Array, y: Array) -> Array | None:
             return None
         gains = np.where(guarded, 0, rows @ direction)
         if gains.min() >= -TIE:
-            return direction if separates(Z, y, direction) else None
+            return direction if separates([(Z, y)], direction) else None
         guarded[np.argsort(gains)[: 10 * len(total)]] = True
 
 
@@ -85,6 +90,11 @@ def separation_error(
         "no sample on the wrong side, so the cost has no minimum and the weights would grow for "
         "ever. Add a penalty such as l2=1, or leave out any column that gives the label away."
     )
+
+
+def triangle(R: Array, rows: Array) -> Array:
+    """The R of a QR factorization, brought up to date with more rows."""
+    return np.asarray(np.linalg.qr(np.vstack([rows, R]), mode="r"))
 
 
 def _lengths(rows: Array) -> Array:

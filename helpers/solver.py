@@ -10,9 +10,9 @@ from helpers.model import sample_costs
 from helpers.validation import Array, checked, require
 
 TOLERANCE = 1e-6  # Done when a Newton step moves no score by more than this.
-MAX_STEPS = 300
+MAX_STEPS = 500
 BLOCK = 2**17  # This many numbers fit in the processor's cache.
-STRIDE = 17  # A subsample takes every 17th row. A prime seldom matches a pattern in the rows.
+ROUNDING = 1 + 1e-9  # A cost that rises by less than this factor has not really risen.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +42,8 @@ def fit(X: Array, y: Array, *, l2: float = 0.0, names: Sequence[str] | None = No
     penalty = (np.sqrt(l2) / spread) ** 2
     penalty[0] = 0
 
-    search = _Search(Z, y, penalty)
     with np.errstate(over="ignore", invalid="ignore"):  # A step that overflows gets halved.
+        search = _Search(Z, y, penalty)
         search.run(None if l2 else names)
         if search.escape is not None:
             raise refusals.separation_error(
@@ -52,10 +52,10 @@ def fit(X: Array, y: Array, *, l2: float = 0.0, names: Sequence[str] | None = No
     require(
         search.converged,
         "The minimum is beyond the computer's precision. Look for extreme values in X, "
-        "or raise the penalty l2.",
+        "standardize its columns, or raise the penalty l2.",
     )
 
-    weights = search.w / spread
+    weights = search.w / spread  # Back to the units of X.
     weights[0] -= centre @ weights
     root = search.root.copy()
     root[0] -= (centre / spread) @ root
@@ -90,82 +90,124 @@ class _Search:
 
     def __init__(self, Z: Array, y: Array, penalty: Array) -> None:
         self.Z, self.y, self.penalty = Z, y, penalty
-        size = max(BLOCK // Z.shape[1], 2000)
+        size = max(BLOCK // Z.shape[1], 1000)
         self.blocks = [(Z[i : i + size], y[i : i + size]) for i in range(0, len(y), size)]
-        self.w = np.zeros(Z.shape[1])
-        self.w[0] = np.log(y.sum() / (len(y) - y.sum()))
+        share = y.sum() / len(y)
+        self.w = np.zeros(Z.shape[1])  # Start at the best model that ignores the features.
+        self.w[0] = np.log(share / (1 - share))
+        self.cost = len(y) * (np.log1p(np.exp(self.w[0])) - share * self.w[0])
+        self.root = np.eye(len(self.w))  # root @ root.T is the inverse of the latest Hessian.
         self.steps = 0
         self.converged = False
         self.escape: Array | None = None  # A direction in which the cost falls for ever.
 
-    def run(self, names: Sequence[str] | None = None) -> None:
-        """Take Newton steps. Given `names`, refuse collinear columns."""
-        unpenalized = not self.penalty.any()
+    def run(self, names: Sequence[str] | None = None, tolerance: float = TOLERANCE) -> None:
+        """Step until converged, separated or stuck. Given names, refuse collinear columns."""
+        self.head_start(tolerance)
+        unpenalized, nearly_singular = not self.penalty.any(), False
         self.cost, gradient, hessian = self.measure(self.w)
-        while self.steps < MAX_STEPS and not self.converged:
+        while self.steps < MAX_STEPS:
             root = _inverse_root(hessian)
             nearly_singular = root is None
             if nearly_singular and names:
-                refusals.require_independent_columns(self.Z, names)
-                names = None
-            root = self.careful_inverse_root() if root is None else root
+                refusals.require_independent_columns(self.blocks, names)
+                names = None  # Once is enough.
+            if nearly_singular:
+                root = self.careful_inverse_root()
             if root is None:
                 break
-            self.root = root
-            step = -root @ (root.T @ gradient)
-            self.steps += 1
-            if all(_settled(Z, self.w, step) for Z, _ in self.blocks):
-                self.w = self.w + step
-                self.cost += gradient @ step / 2
-                self.converged = True
-                break
-            if unpenalized and self.cost < 0.5:
+            self.root, self.steps = root, self.steps + 1
+            step = -root @ (gradient @ root)
+            gain = -gradient @ step / 2  # What the step should take off the cost.
+
+            if unpenalized and self.cost < 0.5:  # One row on the wrong side would cost log 2.
                 self.escape = self.w
                 return
-            if unpenalized and refusals.separates(self.Z, self.y, step):
-                self.escape = step
-                return
-            for _ in range(100):
+            if gain < tolerance * len(self.y):  # Flat: the minimum, or a slope without an end.
+                if all(_settled(Z, self.w, step, tolerance) for Z, _ in self.blocks):
+                    self.w, self.cost, self.converged = self.w + step, self.cost - gain, True
+                    break
+                if unpenalized and refusals.separates(self.blocks, step):
+                    self.escape = step
+                    return
+
+            for _ in range(100):  # Step control: halve the step until the cost does not rise.
                 cost, gradient, hessian = self.measure(self.w + step)
-                if cost <= self.cost * (1 + 1e-9):
+                if cost <= self.cost * ROUNDING:
                     break
                 step = step / 2
             else:
                 break
             self.w, self.cost = self.w + step, cost
-        if unpenalized and (nearly_singular or not self.converged):
+        if unpenalized and (nearly_singular or not self.converged):  # Rounding may hide an escape.
             self.escape = refusals.search_for_separation(self.Z, self.y)
 
-    def measure(self, w: Array) -> tuple[float, Array, Array]:
-        cost, gradient, hessian = self.penalty * w @ w / 2, self.penalty * w, np.diag(self.penalty)
+    def head_start(self, tolerance: float) -> None:
+        """On large data, get close without a full Hessian. Only a lower cost is ever kept."""
+        m, n = self.Z.shape
+        stride = min(m // max(30 * n, 1500), 30) | 1  # Odd, in case the classes alternate.
+        y = self.y[::stride]
+        if stride == 1 or min(y.sum(), len(y) - y.sum()) < 2 * n:
+            return
+        # A slight penalty gives the subsample a minimum, even if it is separable or collinear.
+        sample = _Search(self.Z[::stride].copy(), y, self.penalty / stride + 1e-3)
+        sample.run(tolerance=0.3)
+        inverse = sample.root @ sample.root.T / stride
+        w, gain = sample.w, np.inf
+        cost, gradient, _ = self.measure(w, with_hessian=False)
+        while cost <= self.cost * ROUNDING:
+            self.w, self.cost, self.steps = w, cost, self.steps + 1
+            step = -inverse @ gradient
+            gain, last_gain = -gradient @ step / 2, gain
+            w = w + step
+            if 0 <= gain < tolerance**2 * cost / 10:
+                self.w = w
+                return
+            if not 0 < gain < last_gain / 2:  # Slow progress: full Hessians will be quicker.
+                return
+            cost, new_gradient, _ = self.measure(w, with_hessian=False)
+            # The BFGS update: correct the inverse by how the gradient changed along the step.
+            change, gradient = new_gradient - gradient, new_gradient
+            scaled = step / (step @ change)
+            inverse -= np.outer(scaled, change @ inverse)
+            inverse += np.outer(step - inverse @ change, scaled)
+
+    def measure(self, w: Array, with_hessian: bool = True) -> tuple[float, Array, Array]:
+        """The summed cost, its gradient and its Hessian, in one pass over the rows."""
+        gradient = self.penalty * w
+        cost, hessian = gradient @ w / 2, np.diag(self.penalty)
         for Z, y in self.blocks:
             costs = sample_costs(Z @ w, y)
-            miss = -np.expm1(-costs)
+            miss = -np.expm1(-costs)  # |p - y|, exact even where p would round to 1.
             cost += costs.sum()
-            gradient += ((1 - 2 * y) * miss) @ Z
-            weighted = _weighted(Z, miss)
-            hessian += weighted.T @ weighted
+            gradient += np.copysign(miss, 0.5 - y) @ Z
+            if with_hessian:
+                weighted = _weighted(Z, miss)
+                hessian += weighted.T @ weighted
         return cost, gradient, hessian
 
     def careful_inverse_root(self) -> Array | None:
+        """The same root by QR, which is slower than forming the Hessian but keeps more digits."""
         R = np.diag(np.sqrt(self.penalty))
         for Z, y in self.blocks:
             miss = -np.expm1(-sample_costs(Z @ self.w, y))
-            R = np.linalg.qr(np.vstack([_weighted(Z, miss), R]), mode="r")
+            R = refusals.triangle(R, _weighted(Z, miss))
         return np.linalg.inv(R) if np.isfinite(R).all() and R.diagonal().all() else None
 
 
 def _weighted(Z: Array, miss: Array) -> Array:
+    """Each row times √(p(1 - p)). A badly wrong row keeps a trace, or its step would be endless."""
     return Z * np.sqrt(miss * (1 + 1e-12 - miss))[:, None]
 
 
 def _inverse_root(hessian: Array) -> Array | None:
+    """R⁻¹, where RᵀR is the Hessian; None if rounding would take ten of its sixteen digits."""
     try:
         root = np.linalg.inv(np.linalg.cholesky(hessian).T)
     except np.linalg.LinAlgError:
         return None
-    return root if hessian.diagonal() @ (root**2).sum(axis=1) < 1e10 else None
+    return root if (hessian.diagonal() @ root**2).sum() < 1e10 else None
 
 
-def _settled(Z: Array, w: Array, step: Array) -> bool:
-    return bool((np.abs(Z @ step) <= TOLERANCE * (1 + np.abs(Z @ w))).all())
+def _settled(Z: Array, w: Array, step: Array, tolerance: float) -> bool:
+    return bool((np.abs(Z @ step) <= tolerance * (1 + np.abs(Z @ w))).all())

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -213,7 +214,7 @@ def test_large_data_of_every_kind(kind):
     if kind == "sorted":
         X, y = X[np.argsort(y)], np.sort(y)
     if kind == "periodic":
-        y[:: solver.STRIDE] = X[:: solver.STRIDE, 1] < 0
+        y[::31] = X[::31, 1] < 0  # Just the rows that the subsample takes.
     if kind == "rare column":
         X[:, 3] = 0
         X[1:4, 3], y[1:4] = 1, [0, 1, 1]
@@ -286,6 +287,23 @@ def test_small_refusals_need_no_linear_programme(tumors, monkeypatch):
         except SeparationError:
             refused += 1
     assert refused > 20
+
+
+def test_the_linear_programme_decides_when_newton_is_cut_short(monkeypatch):
+    monkeypatch.setattr(solver, "MAX_STEPS", 1)
+    X, _ = simulated(300, 2)
+    assert blamed(X, X[:, 1] + X[:, 2] > 0) == [1, 2]
+
+
+@pytest.mark.parametrize("units", [1, 1000])
+def test_extra_memory_stays_under_twice_the_data(units):
+    X, y = simulated(200_000, 10)
+    X[:, 1:] *= units
+    tracemalloc.start()
+    fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * X.nbytes
 
 
 @pytest.mark.parametrize("rows", [50, 60_000])
