@@ -12,6 +12,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -85,6 +86,12 @@ def _play_button(steps: Any) -> Any:
     return play
 
 
+class _Picture(widgets.Image):
+    # The tooltip is the picture's name for screen readers. The browser side of ipywidgets
+    # fails on a tooltip unless the widget also has a description.
+    description = traitlets.Unicode("").tag(sync=True)
+
+
 class Explorer(widgets.VBox):
     """Controls, a picture and a line of words.
 
@@ -105,7 +112,7 @@ class Explorer(widgets.VBox):
         self.figure.canvas.draw()
         self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
 
-        self.picture = widgets.Image(format="jpeg", tooltip=alt, layout={"margin": "0"})
+        self.picture = _Picture(format="jpeg", tooltip=alt, layout={"margin": "0"})
         self.caption = widgets.HTML(layout={"height": "4.6em", "overflow": "auto"})
         for control in controls:
             control.style.description_width = "9.5em"

@@ -1,0 +1,76 @@
+"""Runs inside the kernel: one explorer's picture, by our mechanism and by the usual two.
+
+All three share the explorer's own drawing and computing code, caches included, and make the same
+1200 x 540 pixels. Only the way from a slider to the screen differs.
+"""
+
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+from ipympl.backend_nbagg import Canvas, FigureManager
+from matplotlib_inline.config import InlineBackend
+
+from helpers.pictures.explorer import HEIGHT, WIDTH, Explorer
+from helpers.pictures.plots import PIXELS_PER_INCH, add_legend, new_figure
+
+
+def _draw_in_full(explorer: Explorer, figure: Any) -> Any:
+    update = explorer.draw(figure)
+    for artist in figure.findobj(lambda artist: artist.get_animated()):
+        artist.set_animated(False)
+    add_legend(figure, "lower center")
+    return update
+
+
+def _with_interact(explorer: Explorer, controls: list[Any]) -> None:
+    InteractiveShell.instance().enable_matplotlib("inline")  # Importing ipympl switched it.
+    InlineBackend.instance().print_figure_kwargs = {"bbox_inches": None}  # Or it draws twice.
+
+    def redraw(**values: Any) -> None:
+        figure = plt.figure(figsize=(WIDTH, HEIGHT), dpi=PIXELS_PER_INCH)
+        words = _draw_in_full(explorer, figure)(*values.values())
+        plt.show()
+        print(words)
+
+    widgets.interact(redraw, **{f"control{k}": control for k, control in enumerate(controls)})
+
+
+def _with_ipympl(explorer: Explorer, controls: list[Any]) -> None:
+    figure = new_figure(WIDTH, HEIGHT)
+    canvas, caption = Canvas(figure), widgets.HTML()
+    FigureManager(canvas, 0)
+    canvas.toolbar_visible = canvas.header_visible = canvas.footer_visible = False
+    update = _draw_in_full(explorer, figure)
+
+    def redraw(change: Any = None) -> None:
+        caption.value = update(*(control.value for control in controls))
+        canvas.draw_idle()
+
+    for control in controls:
+        control.observe(redraw, "value")
+    redraw()
+    display(widgets.VBox([*controls, canvas, caption]))
+
+
+def _with_no_picture(explorer: Explorer, controls: list[Any]) -> None:
+    echo = widgets.Label()
+    echo.add_class("echo")
+    for control in controls:
+        control.observe(lambda change: setattr(echo, "value", str(change.new)), "value")
+    display(widgets.VBox([*controls, echo]))
+
+
+def show(way: str, explorer: Explorer, settings: dict[str, Any]) -> None:
+    for name, value in settings.items():
+        explorer.controls[name].value = value
+    if way == "ours":
+        display(explorer)
+        return
+    controls = list(explorer.controls.values())
+    for control in controls:
+        control.unobserve(explorer._refresh, "value")
+    rivals = {"interact": _with_interact, "ipympl": _with_ipympl, "empty": _with_no_picture}
+    rivals[way](explorer, controls)
