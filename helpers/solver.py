@@ -160,7 +160,7 @@ class _Search:
             step = -inverse @ gradient
             gain, last_gain = -gradient @ step / 2, gain
             w = w + step
-            if 0 <= gain < tolerance**2 * cost / 10:
+            if 0 <= gain < tolerance**2 * cost:  # Close enough for one Newton step to finish.
                 self.w = w
                 return
             if not 0 < gain < last_gain / 2:  # Slow progress: full Hessians will be quicker.
@@ -184,6 +184,7 @@ class _Search:
             if with_hessian:
                 weighted = _weighted(Z, miss)
                 hessian += weighted.T @ weighted
+                del weighted  # Or two blocks would be in memory at once.
         return cost, gradient, hessian
 
     def careful_inverse_root(self) -> Array | None:
