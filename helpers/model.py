@@ -25,10 +25,7 @@ def add_intercept(features: ArrayLike) -> Array:
 @checked
 def predict(w: Array, X: Array, threshold: float = 0.5) -> Array:
     """1 where σ(Xw) ≥ threshold, otherwise 0."""
-    # Compare scores: a probability can round to exactly 0.5 or 1 when its score is not there.
-    with np.errstate(divide="ignore"):
-        log_odds = np.log(threshold) - np.log(1 - threshold)
-    return (X @ w >= log_odds).astype(int)
+    return (sigmoid(X @ w) >= threshold).astype(int)
 
 
 def sample_costs(z: Array, y: Array | int) -> Array:

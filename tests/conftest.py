@@ -21,3 +21,13 @@ def published():
     if not os.environ.get("LOGREG_PUBLISHED"):
         pytest.skip("LOGREG_PUBLISHED does not name a folder of published data files")
     return Path(os.environ["LOGREG_PUBLISHED"])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """With LOGREG_NO_SKIPS set, as in CI, a missing browser or tool is a failure."""
+    report = yield
+    optional = "published" in getattr(item, "fixturenames", ())
+    if report.skipped and os.environ.get("LOGREG_NO_SKIPS") and not optional:
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[2]}"
+    return report

@@ -1,5 +1,6 @@
 """Which mistake explains an answer. Only behaviour counts, never how the answer is written."""
 
+import contextlib
 import dis
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ Finding = tuple[str | None, str]
 
 
 def _shown(value: Any) -> str:
-    text = np.array2string(np.asarray(value), precision=4, separator=", ", threshold=60)
+    text = np.array2string(np.asarray(value), precision=5, separator=", ", threshold=60)
     return " ".join(text.split())
 
 
@@ -85,8 +86,8 @@ class Attempt:
         k = self._first_difference(self.exercise.solution)
         found = [] if k is None else self._known_mistakes() or self._general_mistakes(k)
         answer, expected = self.answers[k or 0], self.expected[k or 0].value
-        if k is not None and answer.error and found[0][0] in self.exercise.mistakes:
-            found[-1] = (found[-1][0], f"{found[-1][1]}\n{explain(answer.error, self.function)[1]}")
+        if answer.error and found[0][0] in self.exercise.mistakes:
+            found = [(found[0][0], explain(answer.error, self.function, found[0][1])[1])]
         if k is None and np.ndim(expected) and np.shape(answer.value) != np.shape(expected):
             found.append(self._wrong_shape(0))
         if changed := next((each.changed for each in self.answers if each.changed), None):
@@ -158,26 +159,50 @@ class Attempt:
             kind = type(answer.returned).__name__
             words = f"Your function returns a {kind}. Return only the numbers that were asked for."
             return [("returned the wrong kind of thing", words)]
-        if answer.value.squeeze().shape != expected.squeeze().shape:
-            return [self._wrong_shape(k)]
-        if factor := _factor(self.answers, self.expected):
-            if abs(factor - 1) > 1e-3:
-                return [self._scaled(factor)]
         facts = NAMES | self.exercise.probes[k] | {"got": answer.value, "expected": expected}
+        same_shape = answer.value.squeeze().shape == expected.squeeze().shape
+        if (factor := _factor(self.answers, self.expected)) and abs(factor - 1) > 1e-3:
+            return [self._scaled(factor)]
         for name, mistake in self.exercise.mistakes.items():
-            with np.errstate(all="ignore"):
+            with contextlib.suppress(ValueError, IndexError), np.errstate(all="ignore"):
                 if eval(mistake.when, facts | {"k": k, "warned": answer.warned}):
                     return [(name, mistake.says)]
+        if np.isfinite(answer.value).all() and (unused := self._unused_arguments()):
+            words = (
+                f"Your answer does not depend on `{'`, `'.join(unused)}`. Use the arguments, and "
+                "not numbers or variables from the lesson's example."
+            )
+            return [("ignored an argument", words)]
+        if not same_shape:
+            return [self._wrong_shape(k)]
         if not np.isfinite(answer.value).all():
-            words = "Your answer holds nan or inf. Look for a division by 0, a log of 0 or less, "
-            return [
-                ("produced nan or inf", f"{words}or an exp that overflows.\n{self._example(k)}")
-            ]
-        for found, source in self._suspects(1):
+            words = "Your answer holds nan or inf. Look for a division by 0, a log of 0 or less, or"
+            return [("produced nan or inf", f"{words} an exp that overflows.\n{self._example(k)}")]
+        for ((name, _),), source in self._suspects(1):
             if factor := _factor(self.answers, self._outcomes(source)):
-                name = str(found[0][0])
-                return [(name, self.exercise.mistakes[name].says), self._scaled(factor)]
-        return [(None, f"This is no mistake that the checker knows.\n{self._example(k)}")]
+                words = f"Apart from that, all is multiplied by {factor:.4g}. Is there a stray factor, or a number from the example?"
+                return [
+                    (name, self.exercise.mistakes[str(name)].says),
+                    (self._scaled(factor)[0], words),
+                ]
+        if np.allclose(answer.value.squeeze(), expected.squeeze(), rtol=1e-3, atol=5e-3):
+            words = "Very close. Do not round, and use `np.exp` in place of a typed-in value of e."
+            return [("rounded", f"{words}\n{self._example(k)}")]
+        return [(None, f"It is wrong, in a way that the checker cannot name.\n{self._example(k)}")]
+
+    def _unused_arguments(self) -> list[str]:
+        """Those that the solution responds to when they change, and the answer does not."""
+        probe, unused = self.exercise.probes[-1], []
+        solution = self.exercise.compile(self.exercise.solution)
+        for name, value in probe.items():
+            other = probe | {name: 1 - value if name in ("y", "p", "predicted") else value * 2 + 1}
+            if run(solution, other).agrees_with(self.expected[-1]):
+                continue
+            if self.answers[-1].value is not None and self._run_theirs(other).agrees_with(
+                self.answers[-1]
+            ):
+                unused.append(name)
+        return unused
 
     @staticmethod
     def _scaled(factor: float) -> Finding:

@@ -40,7 +40,9 @@ def explore_threshold(p: Array, y: Array) -> Explorer:
         left.plot(*roc, color=GREY)
         left.set(title="Your place on the ROC curve", xlabel="false alarm rate", ylabel="recall")
         right.set(title="What the errors add up to", xlabel="threshold", xlim=(-0.03, 1.03))
-        right.set(ylabel="total price, in false alarms", ylim=(0, 1.6 * fp[0]))
+        right.set_yscale("symlog", linthresh=1, linscale=0.3)
+        right.set(ylabel="total price (log scale)", ylim=(0, 1.3 * (fp[0] + 30 * tp[0])))
+        right.yaxis.set_major_formatter("{x:g}")
         bill = moving_line(right, color=BLUE, drawstyle="steps-mid")
         place, dot = (
             moving_line(ax, "o", color=ORANGE, label="your threshold") for ax in (left, right)
@@ -144,8 +146,9 @@ def _explore_curves(training: Dataset, validation: Dataset, penalties: list[floa
             l2 = float(f"{l2:.3g}")
             w, costs, errors = fitted(degree, l2)
             region.shade(points[:, : len(w)] @ w)
+            so_far = degrees[:degree]
             for part, curve in enumerate(curves):
-                curve.set_data(degrees, [fitted(each, l2)[1][part] for each in degrees])
+                curve.set_data(so_far, [fitted(each, l2)[1][part] for each in so_far])
             dots.set_data([degree, degree], costs)
             return (
                 f"{len(w)} weights, the largest of size {np.abs(w[1:]).max():.1f}. Training: cost "

@@ -65,7 +65,8 @@ def explore_probability(data: Dataset, patients: Dataset) -> Explorer:
         z = np.linspace(-10, 10, 200)
         curve.plot(z, sigmoid(z), color=GREY)
         curve.set(title="Patients on the sigmoid", xlabel="score z", ylabel="probability p")
-        curve.set_ylim(-0.05, 1.15)
+        curve.set(xlim=(-12.8, 12), ylim=(-0.05, 1.15))
+        curve.set_xticks([-10, -5, 0, 5, 10], ["≤ −10", "−5", "0", "5", "≥ 10"])
         dots = moving_line(curve, "D", color="black", markersize=5)
         names = [moving_line(curve, f"${name}$", color="black", mew=0, ms=9) for name in letters]
 
@@ -76,8 +77,8 @@ def explore_probability(data: Dataset, patients: Dataset) -> Explorer:
             boundary.shade(boundary.X @ w)
             p, shown = sigmoid(patients.X @ w), np.clip(patients.X @ w, -10, 10)
             dots.set_data(shown, p)
-            for name, across, up in zip(names, shown, p, strict=True):
-                name.set_data([across - 0.5], [up + 0.08])
+            for k, name in enumerate(names):  # Fanned out, in case the patients coincide.
+                name.set_data([shown[k] + 1.2 * (k - len(names) / 2)], [p[k] + 0.09])
             each = ", ".join(
                 f"{name}: p = {value:.3f}" for name, value in zip(letters, p, strict=True)
             )
@@ -161,7 +162,7 @@ def explore_slope(data: Dataset) -> Explorer:
                 reach = np.ptp(ranges[j]) * np.array([-0.15, 0.15])
                 curve.set_data(ranges[j], surface.costs(W))
                 tangent.set_data(w[j] + reach, height + slopes[j] * reach)
-                dot.set_data([w[j]], [height])
+                dot.set_data([w[j]], [min(height, 2)])
             listed = ", ".join(f"{slope:+.3f} along w{j}" for j, slope in enumerate(slopes))
             return (
                 f"Cost {height:.4f}{' (above the picture)' * bool(height > 2)}. Slopes: {listed}."

@@ -13,6 +13,7 @@ from helpers.datasets import Dataset
 from helpers.descent import DEFAULT_TOLERANCE, CostSurface, descend
 from helpers.features import standardize
 from helpers.learner_code import explain, is_gap
+from helpers.multiclass import softmax, softmax_gradient
 from helpers.pictures.explorer import (
     CannotDraw,
     Explorer,
@@ -25,7 +26,6 @@ from helpers.pictures.explorer import (
     step_axis,
 )
 from helpers.pictures.plots import BLUE, COLORS, GREEN, GREY, ORANGE, Region, plot_data
-from helpers.multiclass import softmax, softmax_gradient
 from helpers.refusals import SeparationError
 from helpers.solver import fit
 from helpers.validation import Array, require
@@ -99,10 +99,11 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
 
     def draw(figure: Figure) -> Update:
         chart, close_up, plane = panels(figure, 3)
-        chart.set(title="The cost", ylabel="cost", ylim=(0, 1.5))
+        chart.set(title="The cost", ylabel="cost", ylim=(0, 1.55))
+        chart.set_yticks([0, 0.5, 1, 1.5], ["0", "0.5", "1", "≥ 1.5"])
         chart.axhline(lowest, color=GREY, linestyle=":", label="lowest possible cost")
         close_up.set(title="The cost, magnified", ylabel="cost above the lowest", yscale="log")
-        close_up.set(ylim=(3e-11, 100), yticks=[1e-9, 1e-6, 1e-3, 1])
+        close_up.set(ylim=(3e-11, 250), yticks=[1e-9, 1e-6, 1e-3, 1])
         curves = []
         for ax in (chart, close_up):
             step_axis(ax, MOST_STEPS)
@@ -113,8 +114,10 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
             path = path_to(rate, iterations)
             steps, w = steps_to_draw(path), path[-1]
             costs = surface.costs(path[steps])
-            curves[0].set_data(steps, costs)
-            curves[1].set_data(steps, np.maximum(costs - lowest, 1e-10))
+            curves[0].set_data(
+                steps, np.minimum(costs, 1.5)
+            )  # What is too high runs along the top.
+            curves[1].set_data(steps, np.clip(costs - lowest, 1e-10, 100))
             region.shade(region.X @ w)
             return (
                 f"Step {iterations:,} at rate {rate:.3g}: {verdict(path, surface, slopes)}. "
@@ -132,7 +135,7 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
 
 
 def explore_scaling(data: Dataset) -> Explorer:
-    """One descent on a raw feature and one on the standardized feature, over the cost's contours."""
+    """One descent on a raw feature and one on the same standardized, over the cost's contours."""
     require(data.X.shape[1] == 2, "Contours need two weights: load a single feature.")
     versions = {"Raw": data.X, "Standardized": standardize(data.X)}
     surfaces = [CostSurface(X, data.y) for X in versions.values()]
@@ -220,7 +223,7 @@ def explore_race(data: Dataset) -> Explorer:
     controls = [
         choice_slider("batch size", 32, [8, 16, 32, 64, 128, 256, len(y)]),
         log_slider("learning rate", 1, 0.01, 10, 10),
-        slider("passes", passes, 0, passes),
+        slider("passes", 1, 0, passes),
     ]
     return Explorer(draw, controls, "Three ways to train, racing to the minimum.", play=True)
 

@@ -139,9 +139,7 @@ class Explorer(widgets.VBox):
         # JPEG encodes several times as fast as PNG; full colour resolution keeps thin lines clean.
         pixels = _text_pixels(self.words, HEIGHT) if self._pixels is None else self._pixels
         jpeg = io.BytesIO()
-        frame = Image.frombuffer(
-            "RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1
-        )
+        frame = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
         frame.save(jpeg, "jpeg", quality=90, subsampling=0)
         self.picture.value = jpeg.getvalue()
         self.caption.value = f'<div style="line-height: 1.4">{html.escape(self.words)}</div>'

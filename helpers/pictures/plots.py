@@ -10,10 +10,10 @@ import contourpy
 import numpy as np
 from IPython.display import display
 from matplotlib import rcParams
-from matplotlib.font_manager import fontManager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path

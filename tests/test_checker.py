@@ -1,0 +1,150 @@
+"""What the checker does for every exercise alike."""
+
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import helpers
+from helpers import check, cost, gradient, sigmoid
+from helpers.exercises.catalogue import exercises
+
+
+def changes_w(w, X, y):
+    slopes = gradient(w, X, y)
+    w[0] = 0
+    return slopes
+
+
+def prints(w, X, y):
+    print(cost(w, X, y))
+
+
+def integer_start(X, y, learning_rate, iterations):
+    w = np.zeros(X.shape[1], dtype=int)
+    w -= learning_rate * gradient(w, X, y)
+    return w
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "mistakes"),
+    [
+        ("sigmoid", lambda z: -sigmoid(z), ("flipped the sign",)),
+        ("sigmoid", lambda z: 100 * sigmoid(z), ("was off by a constant factor",)),
+        ("sigmoid", lambda z: 1 / (1 + math.exp(-z)), ("handled single numbers only",)),
+        ("sigmoid", lambda z: np.nan * z, ("produced nan or inf",)),
+        ("sigmoid", lambda z: (z, "done"), ("returned the wrong kind of thing",)),
+        ("gradient", lambda w, X, y: gradient(w, X, y)[:, None], ("returned the wrong shape",)),
+        ("gradient", changes_w, ("changed an argument",)),
+        ("cost", prints, ("returned nothing",)),
+        ("cost", lambda w, X: 0 * w, ("mismatched the arguments",)),
+        (
+            "cost",
+            lambda w, X, y: -len(y) * cost(w, X, y),
+            ("lost the minus sign", "summed the cost"),
+        ),
+        ("gradient_descent", integer_start, ("started from an integer array",)),
+    ],
+)
+def test_general_mistakes_are_named(name, function, mistakes):
+    result = check(name, function)
+    assert (result.passed, result.verdict, result.mistakes) == (False, "named mistake", mistakes)
+
+
+def test_a_sum_is_explained_with_its_numbers():
+    words = str(check("cost", lambda w, X, y: len(y) * cost(w, X, y)))
+    assert "40 times too large, and there are 40 samples" in words
+    assert "40 times" not in str(check("cost", lambda w, X, y: -len(y) * cost(w, X, y)))
+
+
+def test_an_unknown_mistake_shows_the_smallest_failing_input():
+    result = check("sigmoid", lambda z: np.sin(z))
+    assert result.verdict == "unknown mistake"
+    for part in ("z = [-3. , -0.5, 2. ]", "expected `[0.04743,", "got `[-0.14112,"):
+        assert part in str(result)
+
+
+def test_an_exception_quotes_the_learner_s_line_and_no_traceback():
+    def cost(w, X, y):
+        p = sigmoid(w @ X)
+        return np.mean(p)
+
+    words = str(check("cost", cost))
+    assert "`p = sigmoid(w @ X)`" in words and "shapes" in words
+    assert "helpers" not in words and "Traceback" not in words
+
+
+def gap(z):
+    return 1 / (1 + ...)
+
+
+def empty(z):
+    """Only a docstring."""
+
+
+def later(z):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize("function", [lambda z: ..., gap, empty, later, lambda z: gap(z), 0.5])
+def test_an_open_gap_is_not_a_mistake(function):
+    result = check("sigmoid", function)
+    assert (result.verdict, result.passed) == ("not attempted", False)
+
+
+def test_nothing_that_a_learner_writes_stops_the_notebook():
+    def endless(z):
+        while True:
+            z = z + 1
+
+    tracer = sys.gettrace()
+    assert check("sigmoid", endless).mistakes == ("wrote an endless loop",)
+    assert not check("sigmoid", lambda z: sys.exit()).passed
+    assert sys.gettrace() is tracer
+
+
+def test_textbook_forms_pass_with_a_remark_and_safe_forms_without():
+    assert check("sigmoid", lambda z: 1 / (1 + np.exp(-z))).verdict == "right with remark"
+    assert check("sigmoid", sigmoid).verdict == check("cost", cost).verdict == "right"
+
+
+def test_an_unknown_name_lists_the_real_ones():
+    with pytest.raises(ValueError, match="no exercise 'sigmod'.*sigmoid, predict"):
+        check("sigmod", sigmoid)
+
+
+def test_the_output_holds_a_record_and_marked_answers():
+    result = check("cost", lambda w, X, y: len(y) * cost(w, X, y))
+    bundle = result._repr_mimebundle_()
+    assert bundle["application/vnd.logreg-course.check+json"] == {
+        "version": 1,
+        "exercise": "cost",
+        "verdict": "named mistake",
+        "mistakes": ["summed the cost"],
+    }
+    assert bundle["text/html"].count('<details class="answer">') == 2
+    assert "def cost" in bundle["text/html"] and "def cost" not in str(result)
+
+
+def test_a_learner_s_text_is_not_taken_for_html():
+    def shouts(z):
+        raise ValueError("<b>loud</b>")
+
+    assert "&lt;b&gt;loud" in check("sigmoid", shouts)._repr_mimebundle_()["text/html"]
+
+
+def test_the_documented_way_to_add_an_exercise(tmp_path):
+    page = (Path(__file__).parent.parent / "docs/exercises.md").read_text(encoding="utf-8")
+    example = page.split("```toml")[1].split("```")[0]
+    (tmp_path / "extra.toml").write_text(example, encoding="utf-8")
+    try:
+        helpers.add_exercises(tmp_path / "extra.toml")
+        assert check("odds", lambda p: 1 / (1 / p - 1)).passed
+        assert check("odds", lambda p: 1 / p - 1).mistakes == ("turned the odds upside down",)
+        (tmp_path / "extra.toml").write_text(example.replace('["p /', '["q /'), encoding="utf-8")
+        with pytest.raises(ValueError, match="piece of the solution"):
+            helpers.add_exercises(tmp_path / "extra.toml")
+    finally:
+        exercises.cache_clear()
