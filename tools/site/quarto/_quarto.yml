@@ -1,0 +1,27 @@
+project:
+  type: website
+  resources: [katex/**]
+
+website:
+  title: Logistic regression
+  page-navigation: true
+  bread-crumbs: false
+  search: { location: navbar, type: overlay }
+  navbar: { background: light }
+
+# The builder writes this one.
+metadata-files: [_sidebar.yml]
+
+# As close to the Markdown of GitHub and Jupyter as Quarto's reader goes.
+from: markdown+gfm_auto_identifiers+lists_without_preceding_blankline+autolink_bare_uris-citations-implicit_figures-subscript-superscript-raw_tex-blank_before_header
+lang: en
+engine: markdown
+html-math-method: { method: katex, url: /katex/ }
+syntax-highlighting: a11y
+filters: [tables.lua]
+
+format:
+  html:
+    theme: [default, site.scss]
+    toc: true
+    grid: { body-width: 900px }
