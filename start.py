@@ -1,0 +1,113 @@
+"""Set up the course in .venv if need be, then open it.
+
+python start.py [options for Jupyter]
+python start.py test [options for pytest]
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+# Keep the syntax of this file old, so that an old Python gets as far as this message.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(
+        "The course needs Python 3.11 or newer, and this is Python " + sys.version.split()[0] + "."
+        "\nInstall a newer one from https://www.python.org/downloads/ and run start.py with it."
+    )
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+# Holds ROOT, and is empty while pip is at work. A moved or half-filled .venv cannot be trusted.
+HOME_MARK = VENV / "course-folder"
+PACKAGING = ["pyproject.toml", "jupyter/logreg-course.json"]
+
+
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
+def exists() -> bool:
+    return os.path.exists(PYTHON) and (VENV / "pyvenv.cfg").exists()
+
+
+def can_be_reused() -> bool:
+    if not exists() or (HOME_MARK.exists() and not holds(HOME_MARK, bytes(ROOT))):
+        return False
+    return subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+
+
+def run_step(command: list[str], advice: str) -> None:
+    code = subprocess.call(command, cwd=ROOT)
+    if code:
+        print(f"\n{advice}", file=sys.stderr)
+        sys.exit(code)
+
+
+def make_environment() -> None:
+    print(f"Making a Python environment in {VENV}", flush=True)
+    # Without this file, a half-cleared environment is never taken for a whole one.
+    (VENV / "pyvenv.cfg").unlink(missing_ok=True)
+    outside_any_venv = getattr(sys, "_base_executable", sys.executable)
+    run_step(
+        [outside_any_venv, "-m", "venv", "--clear", str(VENV)],
+        "Could not make .venv; the reason is above. Debian and Ubuntu need python3-venv.",
+    )
+
+
+def set_up(lists: list[str]) -> None:
+    """Install these requirements files, unless they are installed just as they now read."""
+    stamps = {}
+    for name in lists:
+        contents = [(ROOT / each).read_bytes() for each in [name, *PACKAGING]]
+        stamps[VENV / f"{name}.stamp"] = hashlib.sha256(b"".join([bytes(ROOT), *contents])).digest()
+    if exists() and all(holds(path, stamp) for path, stamp in stamps.items()):
+        return
+    if not can_be_reused():
+        make_environment()
+    print(f"Installing {' and '.join(lists)}. The first time takes a few minutes.", flush=True)
+    HOME_MARK.write_bytes(b"")
+    run_step(
+        [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+        + [f"--requirement={name}" for name in lists],
+        "The install failed; the reason is above. Check your connection, then run start.py again.",
+    )
+    HOME_MARK.write_bytes(bytes(ROOT))
+    for path, stamp in stamps.items():
+        path.write_bytes(stamp)
+
+
+def hand_over(arguments: list[str]) -> int:
+    """Run the environment's Python as if activated. Ctrl-C and the exit code are now its own."""
+    os.chdir(ROOT)
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(PYTHON), *os.get_exec_path()])
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, *arguments])
+    # On Windows, exec would give the prompt back at once.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    return subprocess.call([PYTHON, *arguments])
+
+
+def main(arguments: list[str]) -> int:
+    if arguments in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    try:
+        if arguments[:1] == ["test"]:
+            set_up(["requirements.txt", "requirements-dev.txt"])
+            return hand_over(["-m", "pytest", *arguments[1:]])
+        set_up(["requirements.txt"])
+        return hand_over(["-m", "helpers.command", "open", "notebooks", *arguments])
+    except KeyboardInterrupt:
+        print("\nStopped. Run start.py again to finish setting up.", file=sys.stderr)
+        return 130
+    except OSError as error:
+        print(f"start.py needs the whole course, in a writable folder: {error}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
