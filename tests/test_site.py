@@ -18,13 +18,15 @@ from nbformat import v4
 from playwright.sync_api import expect, sync_playwright
 
 from tools.site import build
-from tools.site.lessons import lesson
+from tools.site.lessons import is_placeholder, lesson
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 each_lesson = pytest.mark.parametrize("notebook", LESSONS, ids=lambda path: path.stem)
 RAW = re.compile(r"\\[a-zA-Z]{2,}|\$[^$\n]*[_^][^$\n]*\$|:::|</?details|\*\*\w")
-NOISE = re.compile(r"Not attempted yet|model not found|\w+Box\(children|Figure: |\ufffd")
+NOISE = re.compile(
+    r"Not attempted yet|still has a gap|model not found|\w+Box\(children|Figure: |\ufffd"
+)
 SMALLEST_TEXT = 20  # pixels, on a slide of 1280 by 720
 
 
@@ -38,11 +40,12 @@ def markdown(notebook):
 
 def alt_texts(notebook):
     outputs = [output for cell in read(notebook) for output in cell.get("outputs", [])]
-    return [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
+    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
+    return [p.metadata["image/png"]["alt"] for p in pictures if not is_placeholder(p)]
 
 
 def letters(text):
-    return re.sub("[^a-z]", "", text.lower())
+    return re.sub("[^a-z0-9]", "", text.lower())
 
 
 def phrase(text):
@@ -246,6 +249,16 @@ def test_slides_fit_and_keep_the_answers_in_the_notes(url, page, notebook):
 
 
 @each_lesson
+def test_slides_lose_no_prose(site, notebook):
+    slides = parse(site / f"slides/{notebook.stem}.html")
+    kept = letters(slides.select_one("#title-slide")["data-notes"] + slides.text)
+    main = parse(site / f"notebooks/{notebook.stem}.html").main
+    paragraphs = main.select("section > p")
+    assert paragraphs
+    assert [p.text for p in paragraphs if letters(p.text) not in kept] == []
+
+
+@each_lesson
 def test_a_handout_has_the_questions_and_no_answers(site, notebook):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext, from Poppler, is not on the PATH")
@@ -260,7 +273,7 @@ def test_a_handout_has_the_questions_and_no_answers(site, notebook):
     printed = letters(text)
     assert [secret for secret in secrets(notebook) if secret in printed] == []
     for option, _ in folds(notebook, "option"):
-        assert phrase(option) in printed
+        assert phrase(option) in letters(text[text.index("(a)") :])
     public = re.sub("</summary>.*?</details>", "", markdown(notebook), flags=re.DOTALL)
     assert set(re.findall("[σλ−²±₀-₉]", public)) <= set(text)
     images = poppler("pdfimages", "-list", pdf).splitlines()[2:]

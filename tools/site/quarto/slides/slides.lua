@@ -3,7 +3,7 @@
 local stringify = pandoc.utils.stringify
 
 -- Estimated heights in pixels, for text that _fit.html has shrunk to 34 pixels.
-local ROOM, GAP, LINE, CODE_LINE, PICTURE = 630, 20, 45, 34, 380
+local ROOM, GAP, LINE, CODE_LINE, PICTURE = 630, 20, 45, 34, 490
 local LINE_LENGTH, CODE_LENGTH, MOST_CODE_LINES = 80, 78, 18
 
 local function lines(text, length)
@@ -62,13 +62,30 @@ local function sentences(paragraph)
   return all
 end
 
--- The sentences that the author marked with bold: definitions and questions for the room.
-local function key_sentences(paragraph)
-  local kept = pandoc.Inlines({})
-  for _, sentence in ipairs(sentences(paragraph)) do
-    if holds(sentence, "Strong") then kept:extend(sentence .. { pandoc.Space() }) end
+local LOOKS_BACK = pandoc.List({ "That", "This", "These", "Those", "It", "They", "So", "Then" })
+
+-- The sentences that `is_wanted` picks, each with the one before it if it cannot stand alone.
+local function excerpt(paragraph, is_wanted)
+  local all, kept, is_needed = sentences(paragraph), pandoc.Inlines({}), false
+  for index = #all, 1, -1 do
+    if is_needed or is_wanted(all, index) then
+      kept = all[index] .. { pandoc.Space() } .. kept
+      local words = stringify(all[index])
+      is_needed = not is_needed and (#words < 40 or LOOKS_BACK:includes(words:match("%a+")))
+    end
   end
   return #kept > 0 and pandoc.Para(kept) or nil
+end
+
+local function is_last(all, index) return index == #all end
+
+-- Bold marks a definition or a question. A label such as "Predict:" covers all that follows it.
+local function is_key(all, index)
+  for earlier = 1, index do
+    local first = all[earlier][1]
+    if first and first.t == "Strong" and stringify(first):match(":$") then return true end
+  end
+  return holds(all[index], "Strong")
 end
 
 -- A figure stands in for the code that drew it. Imports and long code are left out, and long
@@ -145,9 +162,10 @@ local function show(blocks)
 end
 
 local function end_slide()
-  -- A section of plain prose would vanish, so its opening sentence stands for it.
-  if not slide and #lead == 0 and #unsaid > 0 and title ~= (slides[#slides] or {}).title then
-    lead:insert(pandoc.Para(sentences(unsaid[1])[1]))
+  -- A section with only prose gets its opening paragraph.
+  if not slide and #lead < 2 and #unsaid > 0 and title ~= (slides[#slides] or {}).title then
+    local is_opening_key = #lead == 0 or holds(unsaid[1], "Strong")
+    lead = pandoc.List({ unsaid[1], not is_opening_key and lead[1] or nil })
   end
   show({})
   if slide then
@@ -167,19 +185,31 @@ local function add_paragraph(paragraph)
     end
   end
   if not stringify(paragraph):match("%S") then return end
+  -- Waiting words that prose follows were a comment on the slide so far.
+  if slide and total_height(slide.body .. lead) <= ROOM * 1.1 then
+    slide.body:extend(lead)
+    lead = pandoc.List()
+  end
   local is_labelled = paragraph.content[1].t == "Strong"
   if is_labelled and slide and stringify(paragraph):match("^%d+%. ") then end_slide() end
   if is_labelled or stringify(title):match("^Exercise") then
     lead:insert(paragraph)
   else
-    lead:extend({ key_sentences(paragraph) })
-    caption = pandoc.Para(sentences(paragraph):at(-1))
+    lead:extend({ excerpt(paragraph, is_key) })
+    caption = excerpt(paragraph, is_last)
     unsaid:insert(paragraph)
   end
 end
 
+local is_after_exercise = false
+
 local function add(block)
   local classes = block.t == "Div" and block.classes or pandoc.List()
+  if is_after_exercise and not classes:includes("exercise") then
+    end_slide()
+    title = section
+  end
+  is_after_exercise = classes:includes("exercise")
   if block.t == "Header" then
     end_slide()
     title = block.content
@@ -190,10 +220,6 @@ local function add(block)
     notes:extend(block.content)
   elseif classes:includes("run") then
     show(cell_blocks(block))
-    if classes:includes("exercise") then
-      end_slide()
-      title = section
-    end
   elseif block.t == "Para" and not holds(block, "Image") then
     add_paragraph(block)
   elseif block.t ~= "HorizontalRule" and block.t ~= "RawBlock" then
