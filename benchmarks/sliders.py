@@ -1,6 +1,6 @@
 """Key press to new picture, in JupyterLab and Chromium: python -m benchmarks.sliders [WORD]
 
-Needs `pip install ipympl`. With a WORD, only the cases whose names hold it are run.
+Needs benchmarks/requirements.txt. With a WORD, only the cases whose names hold it are run.
 """
 
 import sys
