@@ -13,6 +13,7 @@ def standardize(X: Array, training: Array | None = None) -> Array:
     """
     training = X if training is None else as_numbers("training", training, 2)
     require(training.shape[1] == X.shape[1], "X and training must have the same columns.")
+    training = np.asfortranarray(training)  # Sums run much faster down contiguous columns.
     varies = np.ptp(training, axis=0) > 0
     mean = np.where(varies, training.mean(axis=0), 0)
     spread = np.where(varies, training.std(axis=0), 1)

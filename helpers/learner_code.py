@@ -55,6 +55,7 @@ def explain(
         if frame.f_globals is getattr(function, "__globals__", None):
             line = linecache.getline(frame.f_code.co_filename, number).strip()
             place = f" at `{line}`" if line else f" at line {number}"
+    summary = summary.split(". ")[0]  # What follows is advice for another situation.
     name = next((key for key in EXPLANATIONS if re.search(EXPLANATIONS[key]["if"], summary)), None)
     usual = EXPLANATIONS[name]["says"] if name else "Print the values that this line uses."
     return name, f"Your function stopped{place}. {advice or usual}\nPython said: {summary}"

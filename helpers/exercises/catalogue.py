@@ -2,11 +2,13 @@
 
 import math
 import tomllib
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from inspect import signature
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,12 @@ def shared_inputs(size: int) -> dict[str, Any]:
     return {"X": X, "y": y, "w": w, "z": z, "p": model.sigmoid(z).round(2), "m": m}
 
 
+@cache
+def _compiled(source: str) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):  # Python frowns on some of the mistakes.
+        return compile(source, "<exercise>", "exec")
+
+
 @dataclass(frozen=True)
 class Mistake:
     says: str
@@ -55,7 +63,7 @@ class Exercise:
 
     def compile(self, source: str) -> Callable[..., Any]:
         namespace = dict(NAMES)
-        exec(source, namespace)
+        exec(_compiled(source), namespace)
         return namespace[self.name]
 
     def probe(self, size: int, given: dict[str, Any]) -> dict[str, Any]:

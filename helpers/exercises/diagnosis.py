@@ -12,6 +12,7 @@ import numpy as np
 
 from helpers.exercises.catalogue import NAMES, Exercise
 from helpers.exercises.outcome import Outcome, close, run
+from helpers.exercises.slips import slips
 from helpers.learner_code import Endless, explain, is_gap, time_limit
 
 # A mistake's name (None if it is not a known one), and what to tell the learner.
@@ -57,7 +58,11 @@ class Attempt:
 
     def _run_source(self, source: str, k: int) -> Outcome:
         exercise = self.exercise
-        return run(exercise.compile(source), exercise.probes[k], exercise.any_column_order)
+        try:
+            function = exercise.compile(source)
+        except SyntaxError:  # Two edits of one place can garble it.
+            return Outcome()
+        return run(function, exercise.probes[k], exercise.any_column_order)
 
     def _outcomes(self, source: str) -> list[Outcome]:
         return [self._wrong_way(source, k) for k in range(len(self.exercise.probes))]
@@ -110,6 +115,8 @@ class Attempt:
                 said.append(remark["says"])
         if np.ndim(self.answers[0].value) > np.ndim(self.expected[0].value):
             said.append("Your number comes wrapped in an array. `.item()` unwraps it.")
+        if isinstance(self.answers[0].returned, list) and np.ndim(self.expected[0].value):
+            said.append("You return a list. Code that builds on it will want `np.array(...)`.")
         return said
 
     def _suspects(self, most: int) -> Iterator[tuple[list[Finding], str]]:
@@ -137,6 +144,10 @@ class Attempt:
         words = f"Your answer has shape {got}, but it should " + (
             f"have shape {wanted}." if wanted else "be one number."
         )
+        if len(got) == 2 and got[::-1] == wanted:
+            words += " It is on its side: `.T` turns it."
+        elif np.prod(got) == 1:
+            words += " Look for a `return` inside a loop, or a sum that takes in too much."
         return "returned the wrong shape", f"{words}\n{self._example(k)}"
 
     def _example(self, k: int) -> str:
@@ -173,6 +184,9 @@ class Attempt:
                 "not numbers or variables from the lesson's example."
             )
             return [("ignored an argument", words)]
+        for finding, source in slips(self.exercise.solution):
+            if self._first_difference(source) is None:
+                return [finding]
         if not same_shape:
             return [self._wrong_shape(k)]
         if not np.isfinite(answer.value).all():
@@ -186,7 +200,7 @@ class Attempt:
                     (self._scaled(factor)[0], words),
                 ]
         if np.allclose(answer.value.squeeze(), expected.squeeze(), rtol=1e-3, atol=5e-3):
-            words = "Very close. Do not round, and use `np.exp` in place of a typed-in value of e."
+            words = "Very close. Look for a `round`, or a typed-in constant such as 2.718."
             return [("rounded", f"{words}\n{self._example(k)}")]
         return [(None, f"It is wrong, in a way that the checker cannot name.\n{self._example(k)}")]
 

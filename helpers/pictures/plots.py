@@ -26,6 +26,7 @@ from helpers.validation import Array, require
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLORS = BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#555555"
 MARKERS = "ox^"
+MOST_POINTS = 2000
 PIXELS_PER_INCH = 150  # Shown at 100, so that pictures stay sharp on dense screens.
 # matplotlib's own font has no Chinese, which a learner's column names may be written in.
 CHINESE_FONTS = {"Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "Noto Sans CJK JP"}
@@ -97,6 +98,9 @@ def plain(text: str) -> str:
 def plot_data(data: Dataset, title: str = "", ax: Axes | None = None) -> Axes:
     """The first two features, or a lone feature against y. Repeats make a marker larger."""
     ax = ax or new_axes()
+    if len(data.y) > MOST_POINTS:
+        ax.plot([], [], linestyle="", label=f"({MOST_POINTS:,} rows, chosen at random)")
+        data = data.take(np.random.default_rng(0).choice(len(data.y), MOST_POINTS, replace=False))
     has_two = data.X.shape[1] > 2
     points = data.X[:, 1:3] if has_two else np.column_stack([data.X[:, 1], data.y])
     groups = [
