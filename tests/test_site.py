@@ -161,6 +161,7 @@ def test_every_page_reads_well_on_a_phone(site, url, page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert page.locator(".math:not(:has(.katex)), .katex-error").count() == 0, name
         assert RAW.findall(prose_on(page, "main")) == [], name
+        assert page.locator("main img:not([alt]), main img[alt='']").count() == 0, name
         clipped = page.locator("main :is(.katex-display, pre, table)").evaluate_all("""boxes =>
             boxes.filter(box => box.scrollWidth > box.clientWidth + 1 || box.offsetWidth > 360)
                 .filter(box => ![box, box.parentNode].some(
@@ -246,6 +247,18 @@ def test_slides_fit_and_keep_the_answers_in_the_notes(url, page, notebook):
     for secret in secrets(notebook):
         assert secret not in letters(shown)
         assert secret in letters(notes)
+
+
+def test_the_speaker_sees_the_notes_with_each_formula_once(url, page):
+    page.goto(f"{url}slides/{LESSONS[0].stem}.html")
+    page.wait_for_function("window.Reveal?.isReady()")
+    page.evaluate("""() => Reveal.slide(
+        Reveal.getSlides().findIndex(slide => slide.querySelector('.notes .math')))""")
+    with page.expect_popup() as window:
+        page.keyboard.press("s")
+    notes = window.value.locator(".speaker-controls-notes")
+    expect(notes.locator("math").first).to_be_visible(timeout=30_000)
+    expect(notes.locator(".katex-html").first).to_be_hidden()
 
 
 @each_lesson

@@ -13,12 +13,12 @@ website:
 metadata-files: [_sidebar.yml]
 
 # As close to the Markdown of GitHub and Jupyter as Quarto's reader goes.
-from: markdown+gfm_auto_identifiers+lists_without_preceding_blankline+autolink_bare_uris-citations-implicit_figures-subscript-superscript-raw_tex-blank_before_header
+from: markdown+gfm_auto_identifiers+lists_without_preceding_blankline+autolink_bare_uris-citations-subscript-superscript-raw_tex-blank_before_header
 lang: en
 engine: markdown
 html-math-method: { method: katex, url: /katex/ }
 syntax-highlighting: a11y
-filters: [tables.lua]
+filters: [github.lua]
 
 format:
   html:

@@ -15,14 +15,16 @@ end
 
 -- A paragraph stays on the page of the cell or list that it introduces.
 function Blocks(blocks)
-  for index = #blocks - 1, 1, -1 do
-    local following = blocks[index + 1].t
-    if blocks[index].t == "Para" and (following == "RawBlock" or following:match("List$")) then
-      blocks:insert(index + 1, typst("]"))
-      blocks:insert(index, typst("#block(sticky: true)["))
+  local result = pandoc.Blocks({})
+  for index, block in ipairs(blocks) do
+    local following = blocks[index + 1] and blocks[index + 1].t or ""
+    if block.t == "Para" and (following == "RawBlock" or following:match("List$")) then
+      result:extend({ typst("#block(width: 100%, sticky: true)["), block, typst("]") })
+    else
+      result:insert(block)
     end
   end
-  return blocks
+  return result
 end
 
 -- Typst would take a quiz option such as "699." for the number of a list.

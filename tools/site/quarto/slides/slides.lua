@@ -79,10 +79,10 @@ end
 
 local function is_last(all, index) return index == #all end
 
--- Bold marks a definition or a question. A label such as "Predict:" covers all that follows it.
+-- Bold marks a definition or a question. A label such as "Predict:" covers its whole paragraph.
 local function is_key(all, index)
-  for earlier = 1, index do
-    local first = all[earlier][1]
+  for _, sentence in ipairs(all) do
+    local first = sentence[1]
     if first and first.t == "Strong" and stringify(first):match(":$") then return true end
   end
   return holds(all[index], "Strong")
@@ -227,6 +227,21 @@ local function add(block)
   end
 end
 
+-- Keeps an inline formula on one line, with the punctuation that follows it.
+local function unbroken(inlines)
+  for index = #inlines, 1, -1 do
+    if inlines[index].t == "Math" and not is_formula(inlines[index]) then
+      local mark = inlines[index + 1] and inlines[index + 1].t == "Str" and inlines:remove(index + 1)
+      inlines[index] = pandoc.Span({ inlines[index], mark or nil }, { class = "unbroken" })
+    end
+  end
+  return inlines
+end
+
+-- The speaker's window lacks KaTeX's styles, so it would show both copies of each formula.
+local NOTES_STYLE = pandoc.RawBlock(
+  "html", "<style>.speaker-controls-notes .katex-html { display: none }</style>")
+
 function Pandoc(document)
   local opening = pandoc.List()
   section = pandoc.Inlines(stringify(document.meta.title))
@@ -247,8 +262,8 @@ function Pandoc(document)
   for number, made in ipairs(slides) do
     document.blocks:extend({
       pandoc.Header(2, made.title, { id = "slide-" .. number }),
-      pandoc.Div(made.body, { class = "slide-body" }),
-      #made.notes > 0 and pandoc.Div(made.notes, { class = "notes" }) or nil,
+      pandoc.Div(made.body, { class = "slide-body" }):walk({ Inlines = unbroken }),
+      #made.notes > 0 and pandoc.Div(made.notes .. { NOTES_STYLE }, { class = "notes" }) or nil,
     })
   end
   return document
