@@ -23,7 +23,7 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 # Holds ROOT, and is empty while pip is at work. A moved or half-filled .venv cannot be trusted.
 HOME_MARK = VENV / "course-folder"
-PACKAGING = ["pyproject.toml", "jupyter/logreg-course.json"]
+PACKAGING = [ROOT / "pyproject.toml", *sorted(ROOT.glob("jupyter/*.json"))]
 
 
 def holds(path: Path, content: bytes) -> bool:
@@ -62,7 +62,7 @@ def set_up(lists: list[str]) -> None:
     """Install these requirements files, unless they are installed just as they now read."""
     stamps = {}
     for name in lists:
-        contents = [(ROOT / each).read_bytes() for each in [name, *PACKAGING]]
+        contents = [path.read_bytes() for path in [ROOT / name, *PACKAGING]]
         stamps[VENV / f"{name}.stamp"] = hashlib.sha256(b"".join([bytes(ROOT), *contents])).digest()
     if exists() and all(holds(path, stamp) for path, stamp in stamps.items()):
         return

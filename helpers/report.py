@@ -16,7 +16,7 @@ VERDICTS = ["not attempted", "unknown mistake", "named mistake", "right with rem
 GROUPS = {"passed": VERDICTS[3:], "not yet": VERDICTS[1:3], "not attempted": VERDICTS[:1]}
 LARGEST_MB = 50
 MOODLE = re.compile(r"(.+?_\d+)_assignsubmission_")
-CANVAS = re.compile(r"([^_/]+)_(?:LATE_|late_)?(\d+)_\d{5,}_[^/]+$")
+CANVAS = re.compile(r"([^_/]+)_(?:LATE_|late_)?(\d{3,})_\d{5,}_[^/]+$")
 
 Record = dict[str, Any]
 
@@ -78,7 +78,8 @@ def student_name(file: str, lessons: list[Path], by: str) -> str:
     if canvas := CANVAS.match(file):
         return f"{canvas[1]}_{canvas[2]}"
     titles = "|".join([*(lesson.stem for lesson in lessons), r"lesson[ _-]?\d\d?(?!\d)"])
-    title = re.compile(rf"(?:{titles})(?: ?\(\d+\)|-Copy\d+)?", re.IGNORECASE)
+    # Not from the middle of a word: learner03_cost is not "learner" with lesson 03_cost.
+    title = re.compile(rf"(?<![^\W_])(?:{titles})(?: ?\(\d+\)|-Copy\d+)?", re.IGNORECASE)
     parts = [title.sub("", part).strip(" _-") for part in file[: -len(".ipynb")].split("/")]
     return "/".join(filter(None, parts)) or file
 

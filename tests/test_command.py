@@ -1,0 +1,128 @@
+"""`logreg-course open` and `copy`. test_install.py starts the real Jupyter."""
+
+import ast
+import os
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from jupyterlab.labapp import LabApp
+
+from helpers import command, report
+from helpers.command import LESSONS, main
+
+NAMES = [lesson.name for lesson in LESSONS]
+
+
+@pytest.fixture(autouse=True)
+def launched(tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "0")
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    return calls
+
+
+def test_copy_brings_every_lesson_and_opens_nothing(launched):
+    assert main(["copy", "a/my lessons"]) == 0
+    assert sorted(os.listdir("a/my lessons")) == NAMES and len(NAMES) >= 13
+    assert all(
+        Path("a/my lessons", each.name).read_bytes() == each.read_bytes() for each in LESSONS
+    )
+    assert launched == []
+
+
+@pytest.mark.parametrize("verb", ["copy", "open"])
+def test_work_is_kept_and_a_deleted_lesson_comes_back(verb, capsys):
+    main([verb])
+    first, second, third = (Path("logreg-lessons", name) for name in NAMES[:3])
+    first.write_text("my work")
+    second.write_text("")
+    third.unlink()
+    main([verb])
+    assert (first.read_text(), second.read_text()) == ("my work", "")
+    assert third.read_bytes() == LESSONS[2].read_bytes()
+    assert "(1 added)" in capsys.readouterr().out
+
+
+if os.name != "nt":  # There, making a link takes a privilege.
+
+    def test_a_link_is_not_written_through():
+        Path(NAMES[0]).symlink_to("elsewhere")
+        assert main(["copy", "."]) == 0
+        assert Path(NAMES[0]).is_symlink() and not Path("elsewhere").exists()
+
+
+@pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt, 130), (OSError("disk full"), 1)])
+def test_an_interrupted_copy_leaves_no_half_lesson(monkeypatch, stop, code):
+    def half_copy(source, target):
+        target.write_bytes(source.read_bytes()[:100])
+        assert not Path(source.name).exists()  # So a kill at this moment is harmless too.
+        raise stop
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "copyfile", half_copy)
+        assert main(["copy", "."]) == code
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "options"),
+    [
+        ("", "logreg-lessons", ""),
+        ("mine", "mine", ""),
+        ("--port 9999", "logreg-lessons", "--port 9999"),
+        ("mine --port 9999", "mine", "--port 9999"),
+        ("--port 9999 mine", "mine", "--port 9999"),
+        ("--port=9999 mine", "mine", "--port=9999"),
+        ("--no-browser mine -y", "mine", "--no-browser -y"),
+        ("--ServerApp.base_url /x --debug", "logreg-lessons", "--ServerApp.base_url /x --debug"),
+    ],
+)
+def test_open_tells_the_folder_from_jupyters_options(launched, words, folder, options):
+    assert main(["open", *words.split()]) == 0
+    assert os.listdir() == [folder]
+    assert launched == [
+        [
+            "--allow-root",
+            f"--ServerApp.root_dir={Path(folder).resolve()}",
+            "--LabApp.default_url=/lab/tree/01_tumor_example.ipynb",
+            *options.split(),
+        ]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"), [("open my lessons", "Put quotes"), ("open taken", "taken is a file")]
+)
+def test_a_bad_folder_is_explained(launched, capsys, words, cause):
+    Path("taken").touch()
+    assert main(words.split()) == 1
+    assert cause in capsys.readouterr().err
+    assert launched == [] and os.listdir() == ["taken"]
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "said"),
+    [
+        ("--version", 0, version("logreg-course")),
+        ("--help", 0, "{open,copy,report}"),
+        ("open --help", 0, "options for Jupyter"),
+        ("", 2, "required"),
+        ("copy --port=1", 2, "unrecognized arguments: --port=1"),
+    ],
+)
+def test_help_version_and_misuse(capsys, words, code, said):
+    with pytest.raises(SystemExit) as stopped:
+        main(words.split())
+    assert stopped.value.code == code
+    assert said in "".join(capsys.readouterr())
+    assert os.listdir() == []
+
+
+def test_the_command_stands_apart_from_the_rest_of_helpers():
+    source = "".join(Path(each.__file__).read_text(encoding="utf-8") for each in (command, report))
+    imports = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Import | ast.ImportFrom))
+    lines = [ast.unparse(node) for node in imports]
+    assert [line for line in lines if "helpers" in line] == ["from helpers import report"]
