@@ -8,9 +8,9 @@ from typing import Any
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
+from ipympl.backend_nbagg import Canvas, FigureManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
-from ipympl.backend_nbagg import Canvas, FigureManager
 from matplotlib_inline.config import InlineBackend
 
 from helpers.pictures.explorer import HEIGHT, WIDTH, Explorer
@@ -27,7 +27,8 @@ def _draw_in_full(explorer: Explorer, figure: Any) -> Any:
 
 def _with_interact(explorer: Explorer, controls: list[Any]) -> None:
     InteractiveShell.instance().enable_matplotlib("inline")  # Importing ipympl switched it.
-    InlineBackend.instance().print_figure_kwargs = {"bbox_inches": None}  # Or it draws twice.
+    inline: Any = InlineBackend.instance()
+    inline.print_figure_kwargs = {"bbox_inches": None}  # Or it draws each figure twice.
 
     def redraw(**values: Any) -> None:
         figure = plt.figure(figsize=(WIDTH, HEIGHT), dpi=PIXELS_PER_INCH)

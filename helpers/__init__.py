@@ -19,7 +19,8 @@ _MODULES = {
     "explore_penalty explore_sample_size",
     "exercises.checker": "check",
     "exercises.catalogue": "add_exercises",
-    "datasets": "Dataset DATA_FOLDER load_tumors load_diagnostic load_thyroid load_iris two_squares",
+    "datasets": "Dataset DATA_FOLDER load_tumors load_diagnostic load_thyroid load_iris "
+    "two_squares",
     "solver": "fit",
     "tables.reading": "read_table",
 }

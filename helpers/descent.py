@@ -17,7 +17,8 @@ class CostSurface:
 
     def __init__(self, X: Array, y: Array, l2: float = 0.0) -> None:
         # Negating the rows of class 1 makes every sample cost what a sample of class 0 would.
-        self.rows, counts = X * (1.0 - 2 * y)[:, None], np.ones(len(y))
+        self.rows = X * (1.0 - 2 * y)[:, None]
+        counts: Array = np.ones(len(y))
         if self.rows.size < 10_000:  # Merge repeats; on a large table the search would not pay.
             self.rows, counts = np.unique(self.rows, axis=0, return_counts=True)
         self.shares = counts / len(y)

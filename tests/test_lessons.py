@@ -4,6 +4,7 @@ import re
 
 import pytest
 from lessons import LESSONS, outputs, read, records, run
+from nbformat.v4 import new_code_cell
 
 from helpers.exercises.catalogue import exercises
 
@@ -64,6 +65,23 @@ def test_lesson_runs_with_its_solutions_filled_in(number, tmp_path):
     assert len(records(notebook)) >= 2
     for line in MUST_PRINT.get(number, []):
         assert line in printed
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_going_back_to_any_cell_gives_the_same_output(number, tmp_path):
+    notebook = read(number)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    first = [cell for cell in code if "nbval-ignore-output" not in cell.metadata.get("tags", [])]
+    again = [new_code_cell(cell.source) for cell in reversed(first)]
+    notebook.cells += again
+    run(notebook, tmp_path)
+
+    def shown(cell):
+        pictures = [each.get("data", {}).get("image/png") for each in cell.outputs]
+        return "".join(each.get("text", "") for each in cell.outputs), list(filter(None, pictures))
+
+    pairs = zip(first, reversed(again), strict=True)
+    assert [one.source for one, other in pairs if shown(one) != shown(other)] == []
 
 
 def test_every_exercise_is_in_a_lesson_and_is_stored_unattempted():

@@ -18,7 +18,7 @@ from helpers import model
 from helpers.validation import require
 
 # What a solution, a mistake or an expression among the inputs may use.
-NAMES = {"np": np, "math": math, "helpers": helpers} | {
+NAMES: dict[str, Any] = {"np": np, "math": math, "helpers": helpers} | {
     name: getattr(model, name) for name in ("sigmoid", "cost", "gradient", "hessian")
 }
 

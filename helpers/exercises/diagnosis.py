@@ -90,10 +90,10 @@ class Attempt:
         """Everything that is wrong with the answer. Empty if it is right."""
         k = self._first_difference(self.exercise.solution)
         found = [] if k is None else self._known_mistakes() or self._general_mistakes(k)
-        answer, expected = self.answers[k or 0], self.expected[k or 0].value
+        answer, expected = self.answers[k or 0], self.expected[k or 0]
         if answer.error and found[0][0] in self.exercise.mistakes:
             found = [(found[0][0], explain(answer.error, self.function, found[0][1])[1])]
-        if k is None and np.ndim(expected) and np.shape(answer.value) != np.shape(expected):
+        if k is None and expected.shape and answer.shape != expected.shape:
             found.append(self._wrong_shape(0))
         if changed := next((each.changed for each in self.answers if each.changed), None):
             name = changed[0]
@@ -113,9 +113,9 @@ class Attempt:
             answer = self._run_theirs(probe)
             if answer.warned or not answer.agrees_with(expected):
                 said.append(remark["says"])
-        if np.ndim(self.answers[0].value) > np.ndim(self.expected[0].value):
+        if self.answers[0].shape and not self.expected[0].shape:
             said.append("Your number comes wrapped in an array. `.item()` unwraps it.")
-        if isinstance(self.answers[0].returned, list) and np.ndim(self.expected[0].value):
+        if isinstance(self.answers[0].returned, list) and self.expected[0].shape:
             said.append("You return a list. Code that builds on it will want `np.array(...)`.")
         return said
 
@@ -140,7 +140,7 @@ class Attempt:
         return []
 
     def _wrong_shape(self, k: int) -> Finding:
-        got, wanted = np.shape(self.answers[k].value), np.shape(self.expected[k].value)
+        got, wanted = self.answers[k].shape, self.expected[k].shape
         words = f"Your answer has shape {got}, but it should " + (
             f"have shape {wanted}." if wanted else "be one number."
         )
@@ -192,13 +192,10 @@ class Attempt:
         if not np.isfinite(answer.value).all():
             words = "Your answer holds nan or inf. Look for a division by 0, a log of 0 or less, or"
             return [("produced nan or inf", f"{words} an exp that overflows.\n{self._example(k)}")]
-        for ((name, _),), source in self._suspects(1):
-            if factor := _factor(self.answers, self._outcomes(source)):
-                words = f"Apart from that, all is multiplied by {factor:.4g}. Is there a stray factor, or a number from the example?"
-                return [
-                    (name, self.exercise.mistakes[str(name)].says),
-                    (self._scaled(factor)[0], words),
-                ]
+        for name, mistake in self.exercise.mistakes.items():
+            for source in self.exercise.with_mistakes((name,)):
+                if factor := _factor(self.answers, self._outcomes(source)):
+                    return [(name, mistake.says), self._scaled(factor, "Apart from that, your")]
         if np.allclose(answer.value.squeeze(), expected.squeeze(), rtol=1e-3, atol=5e-3):
             words = "Very close. Look for a `round`, or a typed-in constant such as 2.718."
             return [("rounded", f"{words}\n{self._example(k)}")]
@@ -219,13 +216,11 @@ class Attempt:
         return unused
 
     @staticmethod
-    def _scaled(factor: float) -> Finding:
+    def _scaled(factor: float, whose: str = "Your") -> Finding:
         if np.isclose(factor, -1):
-            return (
-                "flipped the sign",
-                "The size is right but the sign is flipped. Check each minus.",
-            )
+            return "flipped the sign", f"{whose} answer has the wrong sign. Check each minus."
         words = (
-            f"Your answer is always {factor:.4g} times what it should be. Look for a stray factor."
+            f"{whose} answer is always {factor:.4g} times what it should be. Look for a stray "
+            "factor, or a number copied from the example."
         )
         return "was off by a constant factor", words

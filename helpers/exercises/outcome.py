@@ -25,6 +25,10 @@ class Outcome:
     warned: set[str] = field(default_factory=set)
     changed: list[str] = field(default_factory=list)
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return () if self.value is None else self.value.shape
+
     def agrees_with(self, other: "Outcome", warnings_count: bool = False) -> bool:
         """The same numbers, a stray axis of length 1 aside, or else the very same error."""
         if self.value is None or other.value is None:

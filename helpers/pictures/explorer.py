@@ -14,6 +14,7 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
@@ -104,13 +105,14 @@ class Explorer(widgets.VBox):
     ) -> None:
         self.draw, self.alt = draw, alt
         self.controls = {control.description: control for control in controls}
-        self.figure: Any = new_figure(WIDTH, HEIGHT)
+        self.figure = new_figure(WIDTH, HEIGHT)
         self._update = draw(self.figure)
         moving = self.figure.findobj(lambda artist: artist.get_animated())
         self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
         add_legend(self.figure, "lower center")
-        self.figure.canvas.draw()
-        self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
+        self._canvas = FigureCanvasAgg(self.figure)
+        self._canvas.draw()
+        self._background = self._canvas.copy_from_bbox(self.figure.bbox)
 
         self.picture = _Picture(format="jpeg", tooltip=alt, layout={"margin": "0"})
         self.caption = widgets.HTML(layout={"height": "4.6em", "overflow": "auto"})
@@ -130,10 +132,10 @@ class Explorer(widgets.VBox):
     def _refresh(self, change: Any = None) -> None:
         try:
             self.words = self._update(*(control.value for control in self.controls.values()))
-            self.figure.canvas.restore_region(self._background)
+            self._canvas.restore_region(self._background)
             for artist in self._moving:
                 self.figure.draw_artist(artist)
-            self._pixels: Array | None = np.asarray(self.figure.canvas.buffer_rgba())
+            self._pixels: Array | None = np.asarray(self._canvas.buffer_rgba())
         except CannotDraw as reason:
             self.words, self._pixels = str(reason), None
         # JPEG encodes several times as fast as PNG; full colour resolution keeps thin lines clean.
