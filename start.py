@@ -37,7 +37,8 @@ def exists() -> bool:
 def can_be_reused() -> bool:
     if not exists() or (HOME_MARK.exists() and not holds(HOME_MARK, bytes(ROOT))):
         return False
-    return subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+    pip = subprocess.run([PYTHON, "-m", "pip", "--version"], cwd=ROOT, capture_output=True)
+    return pip.returncode == 0
 
 
 def run_step(command: list[str], advice: str) -> None:
