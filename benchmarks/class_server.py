@@ -240,7 +240,7 @@ def measure(learners: list[Learner], pool: ThreadPoolExecutor, hub: psutil.Proce
     print(f"| {len(learners)} learners | Median | 95th percentile | Worst |\n|---|---|---|---|")
     show("First login to lesson 1, all at once", list(pool.map(Learner.log_in, learners)), "s")
     show("Running all of lesson 5, all at once", list(pool.map(Learner.run_lesson, learners)), "s")
-    show("Slider to picture, one learner alone", moves(learners[:1], 0), "ms")
+    show("Slider to picture, one dragging without pause", moves(learners[:1], 0), "ms")
     show("Slider to picture, all moving about every 2 s", moves(learners, 2), "ms")
     show("Slider to picture, all dragging without pause", moves(learners, 0), "ms")
     owned = [processes_of(learner.name) for learner in learners]
