@@ -108,6 +108,18 @@ def test_a_saved_lesson_reopens_with_its_work_and_its_pictures(lab):
         expect(page.locator(".check").first).to_contain_text("c is missing")
 
 
+def test_an_explorer_says_so_when_its_kernel_has_restarted(lab):
+    with lab.open(DESCENT) as page:
+        run_all(page)
+        explorer = page.locator(SLIDERS).first
+        expect(explorer.locator("img")).to_have_css("opacity", "1")
+        page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        expect(explorer.locator("img")).to_have_css("opacity", "0.3")
+        assert "Run the cells" in explorer.evaluate("e => getComputedStyle(e, '::after').content")
+        run_all(page)
+        press_and_see_a_new_picture(explorer)
+
+
 def test_sliders_work_in_notebook_7(lab):
     with lab.open(DESCENT, app="notebooks") as page:
         run_all(page)

@@ -72,8 +72,16 @@ def test_an_exception_quotes_the_learner_s_line_and_no_traceback():
         return np.mean(p)
 
     words = str(check("cost", cost))
-    assert "`p = sigmoid(w @ X)`" in words and "shapes" in words
+    assert "`p = sigmoid(w @ X)`" in words and "Check the order" in words
     assert "helpers" not in words and "Traceback" not in words
+
+
+def test_a_leftover_from_another_cell_is_named_before_anything_else():
+    notebook = {"np": np, "p": np.array([0.1, 0.4, 0.9]), "EPSILON": np.array(1e-12)}
+    exec("def gradient(w, X, y): return X.T @ (p - y) / len(y)", notebook)
+    exec("def sigmoid(z): return 1 / (1 + np.exp(-z) + EPSILON)", notebook)
+    assert "uses the `p` of another cell" in str(check("gradient", notebook["gradient"]))
+    assert check("sigmoid", notebook["sigmoid"]).passed
 
 
 def gap(z):

@@ -45,7 +45,7 @@ def test_published_file(file, published, tmp_path):
     (tmp_path / file).write_bytes(b"".join(kept))
     then = (
         f"np.testing.assert_allclose(w, {entry['weights']}, rtol=1e-6, atol=1e-10)\n"
-        f"np.testing.assert_allclose(errors, {entry['standard_errors']}, rtol=1e-4)"
+        f"np.testing.assert_allclose(se, {entry['standard_errors']}, rtol=1e-4)"
     )
     settings = {key: entry[key] for key in ("target", "positive", "features")}
     printed = run_lesson(tmp_path, then, path=file, **settings)

@@ -18,7 +18,7 @@ from nbformat import v4
 from playwright.sync_api import expect, sync_playwright
 
 from tools.site import build
-from tools.site.lessons import is_placeholder, lesson
+from tools.site.lessons import lesson
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -41,7 +41,7 @@ def markdown(notebook):
 def alt_texts(notebook):
     outputs = [output for cell in read(notebook) for output in cell.get("outputs", [])]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
-    return [p.metadata["image/png"]["alt"] for p in pictures if not is_placeholder(p)]
+    return [p.metadata["image/png"]["alt"] for p in pictures if not p.metadata.get("words_only")]
 
 
 def letters(text):

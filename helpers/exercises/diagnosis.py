@@ -1,4 +1,4 @@
-"""Which mistake explains an answer. Only behaviour counts, never how the answer is written."""
+"""Which mistake explains an answer. Right and wrong go by behaviour alone."""
 
 import contextlib
 import dis
@@ -45,6 +45,8 @@ class Attempt:
     function: Callable[..., Any]
 
     def __post_init__(self) -> None:
+        code = getattr(self.function, "__code__", None)
+        self._steps = list(dis.get_instructions(code)) if code else []
         self._wrong_way = cache(self._run_source)
         self.expected = self._outcomes(self.exercise.solution)
         self.answers: list[Outcome] = []
@@ -75,21 +77,27 @@ class Attempt:
 
     def is_untouched(self) -> bool:
         """A gap is still open, the body does nothing, or every planted bug is still there."""
-        first, code = self.answers[0], getattr(self.function, "__code__", None)
-        steps = {step.opname for step in dis.get_instructions(code)} if code else {"CALL"}
-        does_nothing = steps <= {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-        constants = code.co_consts if code else ()
+        first, idle = (
+            self.answers[0],
+            {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"},
+        )
+        does_nothing = bool(self._steps) and all(step.opname in idle for step in self._steps)
+        has_gap = any(step.argval is ... for step in self._steps)
         planted = self.exercise.with_mistakes(tuple(self.exercise.mistakes) * self.exercise.planted)
         return (
             (first.value is None and ("Ellipsis" in repr(first.returned) or does_nothing))
-            or (first.error is not None and (is_gap(first.error) or ... in constants))
+            or (first.error is not None and (is_gap(first.error) or has_gap))
             or (self.exercise.planted and self._first_difference(planted[0]) is None)
         )
 
     def findings(self) -> list[Finding]:
         """Everything that is wrong with the answer. Empty if it is right."""
         k = self._first_difference(self.exercise.solution)
-        found = [] if k is None else self._known_mistakes() or self._general_mistakes(k)
+        found = []
+        if k is not None:
+            found = (
+                self._borrowed_variables() or self._known_mistakes() or self._general_mistakes(k)
+            )
         answer, expected = self.answers[k or 0], self.expected[k or 0]
         if answer.error and found[0][0] in self.exercise.mistakes:
             found = [(found[0][0], explain(answer.error, self.function, found[0][1])[1])]
@@ -119,6 +127,19 @@ class Attempt:
             said.append("You return a list. Code that builds on it will want `np.array(...)`.")
         return said
 
+    def _borrowed_variables(self) -> list[Finding]:
+        """A notebook is full of leftovers called p and y, which make any other diagnosis false."""
+        leftovers = getattr(self.function, "__globals__", {})
+        for name in (step.argval for step in self._steps if step.opname == "LOAD_GLOBAL"):
+            value = leftovers.get(name)
+            if name in ("m", "n", "data") and value is not None or isinstance(value, np.ndarray):
+                words = (
+                    f"Your function uses the `{name}` of another cell. Work only from the "
+                    f"arguments, `{'`, `'.join(self.exercise.probes[0])}`, and compute the rest."
+                )
+                return [("used a variable from another cell", words)]
+        return []
+
     def _suspects(self, most: int) -> Iterator[tuple[list[Finding], str]]:
         """Each set of up to `most` known mistakes, fewest first, with code that makes them."""
         last = self.exercise.probes[-1]
@@ -141,13 +162,12 @@ class Attempt:
 
     def _wrong_shape(self, k: int) -> Finding:
         got, wanted = self.answers[k].shape, self.expected[k].shape
-        words = f"Your answer has shape {got}, but it should " + (
-            f"have shape {wanted}." if wanted else "be one number."
-        )
+        kinds = [f"an array of shape {shape}" if shape else "one number" for shape in (got, wanted)]
+        words = f"You return {kinds[0]}, where {kinds[1]} is wanted."
         if len(got) == 2 and got[::-1] == wanted:
-            words += " It is on its side: `.T` turns it."
+            words += " It is on its side: `np.column_stack` makes columns of the parts."
         elif np.prod(got) == 1:
-            words += " Look for a `return` inside a loop, or a sum that takes in too much."
+            words += " Each entry needs its own result. Is a loop missing, or a `return` inside it?"
         return "returned the wrong shape", f"{words}\n{self._example(k)}"
 
     def _example(self, k: int) -> str:

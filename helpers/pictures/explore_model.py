@@ -40,7 +40,7 @@ def explore_line(data: Dataset) -> Explorer:
     controls = [
         slider("a", 1, -2, 3, 0.25),
         slider("b", 0, -2, 3, 0.25),
-        slider("c", -4, -20, 5, 0.5),
+        slider("c", -6, -20, 5, 0.5),
     ]
     return Explorer(draw, controls, "A line across the biopsies, and bars that count its errors.")
 
@@ -130,7 +130,7 @@ def explore_costs(data: Dataset, w: Array) -> Explorer:
         return update
 
     alt = "Log loss and squared error against one weight, each with its tangent."
-    return Explorer(draw, [slider("w2 (size)", 0.5, -4, 6, 0.1)], alt)
+    return Explorer(draw, [slider("w2 (size)", 3.0, -4, 6, 0.1)], alt)
 
 
 def explore_slope(data: Dataset) -> Explorer:

@@ -61,6 +61,7 @@ def steps_to_draw(path: Array) -> Array:
 
 
 def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradient:
+    @np.errstate(all="ignore")  # A buggy run overflows a textbook sigmoid, harmlessly.
     def gradient(w: Array) -> Array:
         try:
             slopes = np.asarray(function(w.copy(), data.X.copy(), data.y.copy()), dtype=float)

@@ -25,6 +25,13 @@ from helpers.validation import Array
 
 WIDTH, HEIGHT = 8, 3.6  # inches
 PLAY_FRAMES = 100
+# ipywidgets gives a widget this class once its kernel is gone.
+WHEN_DISCONNECTED = """<style>
+.explorer.jupyter-widgets-disconnected > * { opacity: 0.3; pointer-events: none; }
+.explorer.jupyter-widgets-disconnected::after {
+    content: "The kernel has restarted. Run the cells down to this one again.";
+    position: absolute; top: 45%; left: 15%; font-weight: bold; color: var(--jp-ui-font-color0);
+}</style>"""
 
 # Takes the controls' values in order, moves the artists, and returns the words to show.
 Update = Callable[..., str]
@@ -126,7 +133,9 @@ class Explorer(widgets.VBox):
         if play:
             rows[-1] = widgets.HBox([controls[-1], _play_button(controls[-1])])
         layout = {"max_width": f"{WIDTH * 100}px", "overflow": "hidden"}
-        super().__init__([*rows, self.picture, self.caption], layout=layout)
+        style = widgets.HTML(WHEN_DISCONNECTED, layout={"display": "none"})
+        super().__init__([*rows, self.picture, self.caption, style], layout=layout)
+        self.add_class("explorer")
         self._refresh()
 
     def _refresh(self, change: Any = None) -> None:
@@ -152,4 +161,5 @@ class Explorer(widgets.VBox):
         words = _text_pixels(note, 0.7)
         still = words if self._pixels is None else np.vstack([self._pixels, words])
         data, metadata = png_output(still, self.words if self._pixels is None else self.alt)
-        return super()._repr_mimebundle_(**options) | data, metadata | {"explorer": True}
+        marks = {"explorer": True, "words_only": self._pixels is None}
+        return super()._repr_mimebundle_(**options) | data, metadata | marks

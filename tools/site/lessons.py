@@ -3,7 +3,6 @@
 import base64
 import json
 import re
-import struct
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
@@ -54,12 +53,6 @@ def prose(text: str, edition: Edition) -> str:
     return OPTIONS.sub(quiz, text)
 
 
-def is_placeholder(output: Any) -> bool:
-    """An explorer that waits for the learner's code stores only a strip of words."""
-    width, height = struct.unpack_from(">II", base64.b64decode(output.data["image/png"]), 16)
-    return bool(output.metadata.get("explorer")) and width > 6 * height
-
-
 def outputs(cell: Any, edition: Edition, picture: Path) -> Iterator[str]:
     """A cell's outputs. Pictures are saved under names that start like `picture`."""
     for number, output in enumerate(cell.outputs):
@@ -71,7 +64,7 @@ def outputs(cell: Any, edition: Edition, picture: Path) -> Iterator[str]:
             about = output.metadata.get("image/png", {})
             if not about.get("alt"):
                 raise ValueError("A figure has no alt text. Display it with helpers.show.")
-            if is_placeholder(output):
+            if output.metadata.get("words_only"):
                 continue
             path = picture.with_name(f"{picture.name}-{number}.png")
             path.write_bytes(base64.b64decode(data["image/png"]))
