@@ -30,7 +30,7 @@ CASES: dict[str, tuple[str, dict[str, Any], str]] = {
     "descent, rate at 1,000 steps": ("descent(data)", {}, RATE),
     "descent, rate at 10,000 steps": ("descent(data)", {"iterations": 10_000}, RATE),
     "descent, rate 8 at 10,000 steps": ("descent(data)", {"iterations": 10_000, RATE: 7.9}, RATE),
-    "descent, iterations": ("descent(data)", {"iterations": 9000}, "iterations"),
+    "descent, iterations": ("descent(data)", {"iterations": 9000, RATE: 7.9}, "iterations"),
     "line": ("line(data)", {"b": 1}, "a"),
     "probability": ("probability(data, data.take([4, 12, 23]))", {}, "w0 (intercept)"),
     "costs": ("costs(data, w)", {}, "w2 (size)"),

@@ -24,12 +24,13 @@ class CostSurface:
         self.shares = counts / len(y)
         self.penalty = l2 / len(y) * (np.arange(X.shape[1]) > 0) if l2 else None
         # σ(z) = (1 + tanh(z/2))/2 takes one numpy call, and calls are what small data pays for.
-        self._halves = np.asfortranarray(self.rows / 2)
-        self._pulls = self._halves.T * self.shares
-        self._steady_pull = self._pulls.sum(axis=1)
+        self._halves = np.ascontiguousarray(self.rows.T / 2)
+        self._pulls = (self._halves * self.shares).T
+        self._steady_pull = self._pulls.sum(axis=0)
 
     def gradient(self, w: Array) -> Array:
-        slopes = self._pulls.dot(np.tanh(self._halves.dot(w))) + self._steady_pull
+        """The slopes at `w`, or at each row of it."""
+        slopes = np.tanh(w.dot(self._halves)).dot(self._pulls) + self._steady_pull
         return slopes if self.penalty is None else slopes + self.penalty * w
 
     def costs(self, path: Array) -> Array:
@@ -43,7 +44,7 @@ class CostSurface:
 def descend(
     gradient: Callable[[Array], Array],
     w: Array,
-    learning_rate: float,
+    learning_rate: float | Array,
     iterations: int,
     tolerance: float | None = None,
 ) -> Array:

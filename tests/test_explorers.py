@@ -157,9 +157,13 @@ def test_thinning_keeps_the_bounces(rate):
 def test_a_path_that_is_extended_equals_one_run_whole():
     in_stages, at_once = make("explore_descent"), make("explore_descent")
     for iterations in (5, 1500, 2000):
-        move(in_stages, 0.1, iterations)
+        move(in_stages, 0.123, iterations)
     at_once.controls["iterations"].value = 2000
-    assert in_stages.picture.value == at_once.picture.value
+    assert move(at_once, 0.123) == in_stages.words
+    assert (
+        f"Cost {helpers.gradient_descent(DATA.X, DATA.y, 0.123, 2000).costs[-1]:.6g}"
+        in at_once.words
+    )
 
 
 def broken(w, X, y):

@@ -108,7 +108,7 @@ def opened(program, folder, variables):
         yield info
         ask(info, "api/shutdown", b"")
         assert server.wait(60) == 0
-        assert "helpers.saving | extension was successfully loaded" in log.read_text()
+        assert "helpers.jupyter_extension | extension was successfully loaded" in log.read_text()
     finally:
         server.kill()
         server.wait()

@@ -2,8 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -75,6 +75,14 @@ def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradien
     return gradient
 
 
+def _paths_in_advance(surface: CostSurface, rate: Any) -> dict[str, Array]:
+    """Descend at every notch of the slider at once, which costs little more than ten of them."""
+    rates = 10 ** np.arange(rate.min, rate.max + rate.step / 2, rate.step)
+    steps = min(MOST_STEPS, 1_500_000 // len(surface.rows))  # Large data must not hold up the cell.
+    paths = descend(surface.gradient, np.zeros((len(rates), 3)), rates[:, None], steps)
+    return {f"{each:.9g}": paths[:, k] for k, each in enumerate(rates)}
+
+
 def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None) -> Explorer:
     """Gradient descent from zero. A `gradient(w, X, y)` of your own can take the place of ours."""
     try:
@@ -85,18 +93,17 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
     surface = CostSurface(data.X, data.y)
     slopes = surface.gradient if gradient is None else _learners_gradient(gradient, data)
 
-    @lru_cache(maxsize=1)
-    def path_so_far(rate: float) -> list[Array]:
-        return [np.zeros((1, 3))]
+    rate_slider = log_slider("learning rate", 0.1, 0.001, 10, 20)
+    paths = _paths_in_advance(surface, rate_slider) if gradient is None else {}
 
     def path_to(rate: float, iterations: int) -> Array:
-        known = path_so_far(rate)
-        if (missing := iterations + 1 - len(known[0])) > 0:
+        path = paths.get(key := f"{rate:.9g}", np.zeros((1, 3)))
+        if (missing := iterations + 1 - len(path)) > 0:
             try:
-                known[0] = np.vstack([known[0][:-1], descend(slopes, known[0][-1], rate, missing)])
+                path = paths[key] = np.vstack([path[:-1], descend(slopes, path[-1], rate, missing)])
             except ValueError as overflow:
                 raise CannotDraw(f"{overflow} If it is small, check the gradient.") from None
-        return known[0][: iterations + 1]
+        return path[: iterations + 1]
 
     def draw(figure: Figure) -> Update:
         chart, close_up, plane = panels(figure, 3)
@@ -128,7 +135,7 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
         return update
 
     controls = [
-        log_slider("learning rate", 0.1, 0.001, 10, 20),
+        rate_slider,
         slider("iterations", 1000, 0, MOST_STEPS),
     ]
     alt = "The cost at each step of gradient descent, beside the boundary that it has reached."

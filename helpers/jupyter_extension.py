@@ -1,7 +1,4 @@
-"""A Jupyter Server extension that saves each explorer as its still picture.
-
-A saved widget outlives its kernel, and would reopen as "model not found".
-"""
+"""Two adjustments to the Jupyter server, for the sake of the explorers."""
 
 from typing import Any
 
@@ -9,6 +6,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def keep_still_pictures(notebook: dict[str, Any]) -> None:
+    """A saved widget outlives its kernel, and would reopen as "model not found"."""
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
             if output.get("metadata", {}).get("explorer"):
@@ -20,9 +18,24 @@ def _before_saving(model: dict[str, Any], **details: Any) -> None:
         keep_still_pictures(model["content"])
 
 
+def _send_without_delay() -> None:
+    """TCP holds a small message back until the last is acknowledged: 40 ms a frame in a drag."""
+    from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
+
+    handler: Any = KernelWebsocketHandler
+    usual = handler.open
+
+    def open_without_delay(self: Any, *args: Any, **kwargs: Any) -> Any:
+        self.set_nodelay(True)
+        return usual(self, *args, **kwargs)
+
+    handler.open = open_without_delay
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(_before_saving)
+    _send_without_delay()
