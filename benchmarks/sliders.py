@@ -15,7 +15,7 @@ from playwright.sync_api import Page
 from tools.lab import NOTEBOOK, command, running_lab
 
 WAYS = ["ours", "interact", "ipympl", "empty"]
-WARM_UP, PRESSES = 4, 30
+ROUNDS, WARM_UP, PRESSES = 3, 4, 14
 SETUP = """
 import helpers
 from benchmarks.slider_rivals import show
@@ -65,14 +65,14 @@ STOPWATCH = """() => {
 }"""
 
 
-def milliseconds(page: Page, way: str, case: str) -> float:
+def milliseconds(page: Page, way: str, case: str) -> list[float]:
     call, settings, pressed = CASES[case]
     source = f"{SETUP}show({way!r}, helpers.explore_{call}, {settings!r})"
     page.evaluate(f"text => {NOTEBOOK}.model.cells.get(0).sharedModel.setSource(text)", source)
     command(page, "notebook:run-all-cells")
     slider = page.locator(".widget-slider", has=page.get_by_text(pressed, exact=True))
     slider.locator(".noUi-handle").wait_for()
-    page.wait_for_timeout(1500)
+    page.wait_for_timeout(1000)
     slider.locator(".noUi-handle").focus()
     times = []
     for press in range(WARM_UP + PRESSES):
@@ -81,7 +81,7 @@ def milliseconds(page: Page, way: str, case: str) -> float:
         give_up = "new Promise((_, fail) => setTimeout(fail, 10000, 'no new picture came'))"
         times.append(page.evaluate(f"Promise.race([window.time, {give_up}])"))
         page.wait_for_timeout(60)  # Let the kernel go idle, as it does between real presses.
-    return median(times[WARM_UP:])
+    return times[WARM_UP:]
 
 
 def main() -> None:
@@ -93,7 +93,10 @@ def main() -> None:
         for case in (name for name in CASES if "".join(sys.argv[1:]) in name):
             with lab.open("race.ipynb", viewport={"width": 1700, "height": 1200}) as page:
                 page.evaluate(STOPWATCH)
-                ours, slow, medium, empty = (milliseconds(page, way, case) for way in WAYS)
+                times: dict[str, list[float]] = {way: [] for way in WAYS}
+                for way in WAYS * ROUNDS:  # Taking turns, so that a busy spell slows them all.
+                    times[way] += milliseconds(page, way, case)
+            ours, slow, medium, empty = map(median, times.values())
             rivals = " | ".join(f"{time:.0f} ({time / ours:.1f}x)" for time in (slow, medium))
             print(f"| {case} | {ours:.1f} | {rivals} | {empty:.1f} |", flush=True)
 

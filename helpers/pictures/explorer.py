@@ -25,8 +25,11 @@ from helpers.validation import Array
 
 WIDTH, HEIGHT = 8, 3.6  # inches
 PLAY_FRAMES = 100
-# ipywidgets gives a widget this class once its kernel is gone.
-WHEN_DISCONNECTED = """<style>
+# Fixed sizes spare the browser laying out the lesson again for each frame.
+# ipywidgets marks a widget as disconnected once its kernel is gone.
+STYLE = """<style>
+.explorer > .widget-image { width: 100%; aspect-ratio: 20 / 9; contain: strict; margin: 0; }
+.explorer > .widget-html { height: 4.6em; overflow: auto; contain: strict; }
 .explorer.jupyter-widgets-disconnected > * { opacity: 0.3; pointer-events: none; }
 .explorer.jupyter-widgets-disconnected::after {
     content: "The kernel has restarted. Run the cells down to this one again.";
@@ -121,8 +124,8 @@ class Explorer(widgets.VBox):
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self.figure.bbox)
 
-        self.picture = _Picture(format="jpeg", tooltip=alt, layout={"margin": "0"})
-        self.caption = widgets.HTML(layout={"height": "4.6em", "overflow": "auto"})
+        self.picture = _Picture(format="jpeg", tooltip=alt)
+        self.caption = widgets.HTML()
         for control in controls:
             control.style.description_width = "9.5em"
             control.layout.width = "34em"
@@ -133,7 +136,7 @@ class Explorer(widgets.VBox):
         if play:
             rows[-1] = widgets.HBox([controls[-1], _play_button(controls[-1])])
         layout = {"max_width": f"{WIDTH * 100}px", "overflow": "hidden"}
-        style = widgets.HTML(WHEN_DISCONNECTED, layout={"display": "none"})
+        style = widgets.HTML(STYLE, layout={"display": "none"})
         super().__init__([*rows, self.picture, self.caption, style], layout=layout)
         self.add_class("explorer")
         self._refresh()
@@ -147,11 +150,11 @@ class Explorer(widgets.VBox):
             self._pixels: Array | None = np.asarray(self._canvas.buffer_rgba())
         except CannotDraw as reason:
             self.words, self._pixels = str(reason), None
-        # JPEG encodes several times as fast as PNG; full colour resolution keeps thin lines clean.
+        # JPEG encodes several times as fast as PNG, and at this density looks the same.
         pixels = _text_pixels(self.words, HEIGHT) if self._pixels is None else self._pixels
         jpeg = io.BytesIO()
         frame = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
-        frame.save(jpeg, "jpeg", quality=90, subsampling=0)
+        frame.save(jpeg, "jpeg", quality=85)
         self.picture.value = jpeg.getvalue()
         self.caption.value = f'<div style="line-height: 1.4">{html.escape(self.words)}</div>'
 
