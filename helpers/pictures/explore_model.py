@@ -151,7 +151,7 @@ def explore_slope(data: Dataset) -> Explorer:
             ax.locator_params("x", nbins=3)
             curve = moving_line(ax, color=BLUE, label="cost")
             tangent = moving_line(ax, color=ORANGE, linestyle="-", linewidth=2.5, label="tangent")
-            marks.append((curve, tangent, moving_line(ax, "o", color="black")))
+            marks.append((curve, tangent, moving_line(ax, "o", color="black", clip_on=False)))
         figure.axes[0].set_ylabel("cost")
 
         def update(*weights: float) -> str:

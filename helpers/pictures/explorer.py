@@ -81,8 +81,8 @@ def moving_line(ax: Axes, *style: str, **options: Any) -> Line2D:
 
 def _text_pixels(text: str, height: float) -> Array:
     figure: Any = new_figure(WIDTH, height)
-    lines = "\n".join(textwrap.fill(line, 105) for line in text.splitlines())
-    figure.text(0.03, 0.95, lines, va="top", fontsize=9.5, linespacing=1.4, parse_math=False)
+    lines = "\n".join(textwrap.fill(line, 118) for line in text.splitlines())
+    figure.text(0.03, 0.95, lines, va="top", fontsize=8.5, linespacing=1.4, parse_math=False)
     figure.canvas.draw()
     return np.asarray(figure.canvas.buffer_rgba())
 
@@ -160,8 +160,9 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live widget, and a still picture for wherever no kernel is running."""
-        note = f"{self.words}\nA still picture. Run its cell in Jupyter for the sliders."
-        words = _text_pixels(note, 0.7)
+        settings = ", ".join(f"{name} = {each.value}" for name, each in self.controls.items())
+        note = f"A still picture, at {settings}. Run its cell for the sliders."
+        words = _text_pixels(f"{self.words}\n{note}", 0.75)
         still = words if self._pixels is None else np.vstack([self._pixels, words])
         data, metadata = png_output(still, self.words if self._pixels is None else self.alt)
         marks = {"explorer": True, "words_only": self._pixels is None}
