@@ -37,7 +37,6 @@ def calls(rows: int) -> dict[str, Callable[[], Any]]:
         "polynomial_features, degree 4": partial(h.polynomial_features, X, 4),
         "curved_features, degree 4": partial(h.curved_features, X, X, 4),
         "confusion_matrix": partial(h.confusion_matrix, called, y),
-        "precision_recall": partial(h.precision_recall, called, y),
         "roc_curve": partial(h.roc_curve, p, y),
         "auc": partial(h.auc, p, y),
         "calibration": partial(h.calibration, p, y),

@@ -9,7 +9,7 @@ _MODULES = {
     "descent": "gradient_descent",
     "features": "standardize polynomial_features curved_features",
     "splitting": "split folds",
-    "metrics": "confusion_matrix precision_recall roc_curve auc calibration",
+    "metrics": "confusion_matrix roc_curve auc calibration",
     "multiclass": "softmax softmax_gradient",
     "refusals": "SeparationError",
     "pictures.plots": "new_axes show plot_data plot_boundary",

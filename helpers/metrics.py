@@ -11,13 +11,6 @@ def confusion_matrix(predicted: Array, y: Array) -> Array:
     return np.bincount((2 * y + predicted).astype(int), minlength=4).reshape(2, 2)
 
 
-def precision_recall(predicted: Array, y: Array) -> tuple[float, float]:
-    """TP/(TP + FP) and TP/(TP + FN). A share of nothing is NaN."""
-    (_, fp), (fn, tp) = confusion_matrix(predicted, y)
-    with np.errstate(invalid="ignore"):
-        return float(tp / (tp + fp)), float(tp / (tp + fn))
-
-
 @checked
 def roc_curve(p: Array, y: Array) -> tuple[Array, Array]:
     """The false alarm rate and the recall, as the threshold falls past each distinct p."""

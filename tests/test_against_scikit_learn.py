@@ -20,14 +20,11 @@ rows = st.lists(st.tuples(st.integers(0, 10), st.integers(0, 1)), min_size=1, ma
 
 
 @given(rows)
-def test_counts_and_shares(sample):
+def test_confusion_matrix(sample):
     p, y = sample
     called = (p >= 0.5).astype(int)
     expected = metrics.confusion_matrix(y, called, labels=[0, 1])
     assert helpers.confusion_matrix(called, y).tolist() == expected.tolist()
-    scores = metrics.precision_score, metrics.recall_score
-    shares = [score(y, called, zero_division=np.nan) for score in scores]
-    assert helpers.precision_recall(called, y) == pytest.approx(shares, nan_ok=True)
 
 
 @given(rows.filter(lambda sample: len(set(sample[1])) == 2))

@@ -26,6 +26,9 @@ MUST_HOLD = {
     4: "assert np.allclose(slopes, -sm.Logit(y, X).score(w) / len(y))",
     5: "assert np.allclose(slow, run.weights)",
     7: """
+shares = metrics.precision_score(y, p >= 0.5), metrics.recall_score(y, p >= 0.5)
+assert np.allclose(precision_recall(p >= 0.5, y), shares)
+assert np.isclose(auc(p, y), metrics.roc_auc_score(y, p))
 assert [tn, fp, fn, tp] == list(metrics.confusion_matrix(test.y, p_test >= 1 / 11).ravel())
 assert np.allclose(p, sm.Logit(training.y, training.X).fit(disp=0).predict(validation.X))
 assert np.allclose(p_test, sm.Logit(training.y, training.X).fit(disp=0).predict(test.X))""",

@@ -77,3 +77,12 @@ def test_odd_names_and_a_repeated_column(tmp_path):
     table.to_csv(tmp_path / "mine.csv", index=False)
     printed = run_lesson(tmp_path, path="mine.csv")
     assert "_<b>dose</b>" in printed and "We go on with l2=1" in printed
+
+
+def test_a_few_patients_with_many_rows_each_never_straddle_a_fold(tmp_path):
+    table = made_up(tmp_path, 400, 1)
+    table["ill"] = np.repeat([0, 1, 0, 1], 100)
+    table.insert(0, "patient id", np.repeat([11, 12, 13, 14], 100))
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    then = "assert (np.ptp(fold.reshape(4, 100), axis=1) == 0).all()"
+    assert "only 2 cases" in run_lesson(tmp_path, then, path="mine.csv")

@@ -98,6 +98,7 @@ def sample_ids(columns: list[Column]) -> tuple[str, Array] | None:
     """Of these id columns, the one that ties most rows together and still allows a split."""
     counts = {column: column.cells.nunique() for column in columns}
     usable = [column for column in columns if counts[column] >= min(10, len(column.cells) / 2)]
+    usable = usable or [column for column in columns if counts[column] > 1]
     if not usable:
         return None
     column = min(usable, key=counts.__getitem__)
