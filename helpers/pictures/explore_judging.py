@@ -145,7 +145,8 @@ def _explore_curves(training: Dataset, validation: Dataset, penalties: list[floa
         def update(degree: int, l2: float = penalties[0]) -> str:
             l2 = float(f"{l2:.3g}")
             w, costs, errors = fitted(degree, l2)
-            region.shade(points[:, : len(w)] @ w)
+            # `@` would wake BLAS threads, which then spin and starve the browser of a core.
+            region.shade(np.einsum("ij,j->i", points[:, : len(w)], w))
             so_far = degrees[:degree]
             for part, curve in enumerate(curves):
                 curve.set_data(so_far, [fitted(each, l2)[1][part] for each in so_far])
