@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rivals import scikit_learn
 from scipy import special
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -34,7 +34,9 @@ def test_roc_auc_and_calibration(sample):
     np.testing.assert_allclose(helpers.roc_curve(p, y), expected)
     assert helpers.auc(p, y) == pytest.approx(metrics.roc_auc_score(y, p))
     mean_p, share, counts = helpers.calibration(p, y)
-    np.testing.assert_allclose([share, mean_p], calibration_curve(y, p, n_bins=5))
+    np.testing.assert_allclose(
+        [share, mean_p], calibration_curve(y, p, n_bins=5, strategy="uniform")
+    )
     assert counts @ share == pytest.approx(y.sum())
 
 
@@ -64,7 +66,7 @@ def test_softmax_and_its_gradient():
     Z = np.array([[1000, 1001, 998], [-1000, -1002, -999]])
     assert helpers.softmax(Z) == pytest.approx(special.softmax(Z, axis=1))
     iris = helpers.load_iris()
-    best = LogisticRegression(C=1 / 3, solver="newton-cg", tol=1e-10).fit(iris.X[:, 1:], iris.y)
+    best = scikit_learn(3, solver="newton-cg", tol=1e-10).fit(iris.X[:, 1:], iris.y)
     W = np.vstack([best.intercept_, best.coef_.T])
     assert helpers.softmax_gradient(W, iris.X, np.eye(3)[iris.y], l2=3) == pytest.approx(
         0, abs=1e-8

@@ -7,9 +7,9 @@ import statsmodels.api as sm
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from rivals import scikit_learn
 from scipy.optimize import linprog
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import helpers
@@ -45,7 +45,7 @@ def assert_stationary(result, X, y, l2=0.0):
 
 
 def scikit_learn_weights(X, y, l2):
-    model = LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-13, max_iter=500)
+    model = scikit_learn(l2, solver="newton-cholesky", tol=1e-13, max_iter=500)
     model.fit(X[:, 1:], y)
     return np.r_[model.intercept_, model.coef_[0]]
 

@@ -1,8 +1,10 @@
 """nbval runs each lesson untouched. These tests read the stored files, and fill in the answers."""
 
+import inspect
 import re
 
 import pytest
+import rivals
 from lessons import LESSONS, outputs, read, records, run
 from nbformat.v4 import new_code_cell
 
@@ -35,7 +37,7 @@ assert np.allclose(p_test, sm.Logit(training.y, training.X).fit(disp=0).predict(
     8: "assert np.allclose(curve, sm.Logit(training.y, quadratic(training.X)).fit(disp=0).params)",
     9: """
 from sklearn import model_selection, pipeline, preprocessing
-model = LogisticRegression(C=1 / best, solver="newton-cholesky", tol=1e-10)
+model = scikit_learn(best, solver="newton-cholesky", tol=1e-10)
 scores = model_selection.cross_val_score(
     pipeline.make_pipeline(preprocessing.StandardScaler(), model), working.X[:, 1:], working.y,
     cv=model_selection.PredefinedSplit(fold), scoring="neg_log_loss")
@@ -46,15 +48,14 @@ assert np.allclose(w_l1, lasso.params, atol=2e-3)""",
     10: "assert np.allclose(np.average(parts, 0, [100, 150, 250, 199]), "
     "-sm.Logit(y, X).score([-6, 0.5, 1]) / 699)",
     12: """
-model = LogisticRegression(C=1, solver="newton-cg", tol=1e-10).fit(X[:, 1:], y)
+model = scikit_learn(1, solver="newton-cg", tol=1e-10).fit(X[:, 1:], y)
 assert np.allclose(P, model.predict_proba(X[:, 1:]), atol=1e-4)""",
 }
 LIBRARIES = """
 import statsmodels.api as sm
 from scipy import special
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
-"""
+""" + inspect.getsource(rivals)
 
 
 @pytest.mark.parametrize("number", NUMBERS[:12])

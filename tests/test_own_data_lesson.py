@@ -63,7 +63,7 @@ def test_fifty_features_and_new_rows(tmp_path):
     table = made_up(tmp_path, 1500, 50)
     table.iloc[:7, -2::-1].to_csv(tmp_path / "new.csv", index=False)
     then = """
-rest = LogisticRegression(C=np.inf, tol=1e-10).fit(X[~held, 1:], y[~held])
+rest = LogisticRegression(**no_penalty, tol=1e-10).fit(X[~held, 1:], y[~held])
 assert np.allclose(p, rest.predict_proba(X[held, 1:])[:, 1], atol=1e-4)
 assert np.allclose(predictions.probability, library.predict_proba(scaled)[:7, 1])"""
     assert "Held back 300 rows" in run_lesson(tmp_path, then, path="mine.csv", new_rows="new.csv")
