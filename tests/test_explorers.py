@@ -99,6 +99,42 @@ def test_the_words_give_known_values(name, values, words):
     assert words in move(make(name), *values)
 
 
+def moving(ax):
+    return [line.get_xydata() for line in ax.lines if line.get_animated()]
+
+
+def test_the_bars_show_each_kind_of_error():
+    explorer = make("explore_line")
+    move(explorer, 0.5, 1, -5.5)
+    assert [bar.get_height() for bar in explorer.figure.axes[1].patches] == [10, 27]
+
+
+def test_each_tangent_runs_along_its_curve():
+    for ax in make("explore_slope").figure.axes:
+        curve, tangent, ((across, up),) = moving(ax)
+        rise = np.diff(np.interp([across - 0.05, across + 0.05], *curve.T))[0]
+        assert np.polyfit(*tangent.T, 1)[0] == pytest.approx(rise / 0.1, rel=0.05)
+        assert np.interp(across, *curve.T) == pytest.approx(up, abs=0.01)
+
+
+def test_the_dot_on_the_roc_curve_is_at_the_threshold_s_rates():
+    (dot,) = moving(make("explore_threshold").figure.axes[0])
+    assert dot[0] == pytest.approx([17 / 458, 215 / 241])
+
+
+def test_one_batch_of_all_the_rows_is_full_batch_descent():
+    explorer = make("explore_race")
+    move(explorer, 699, 1, 15)
+    full, mini, _ = moving(explorer.figure.axes[1])
+    assert mini == pytest.approx(full)
+
+
+def test_an_interval_s_width_follows_the_normal_quantiles():
+    explorer = make("explore_sample_size")
+    wide, narrow = (float(move(explorer, 25, level).split()[-1][:-1]) for level in (95, 50))
+    assert wide / narrow == pytest.approx(1.960 / 0.6745, rel=0.01)
+
+
 def test_a_corrected_intercept_expects_the_true_prevalence_of_a_calibrated_model():
     # Scores of ±log 4 with 4 in 5 right are exactly calibrated at a prevalence of one half.
     z, y = np.log(4) * np.repeat([1, -1], 5), [1, 1, 1, 1, 0, 0, 0, 0, 0, 1]
