@@ -12,7 +12,8 @@ from sklearn import metrics
 import helpers
 from helpers.pictures.explore_training import steps_to_draw
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+# Older matplotlib trips deprecations in newer pyparsing, which learners never see.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
 
 DATA = helpers.load_tumors()
 W = np.array([-7.151703, 0.617388, 1.175074])
