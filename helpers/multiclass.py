@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.validation import Array, as_numbers
+from helpers.validation import Array, as_numbers, require
 
 
 def softmax(Z: Array) -> Array:
@@ -14,6 +14,8 @@ def softmax(Z: Array) -> Array:
 
 def softmax_gradient(W: Array, X: Array, Y: Array, l2: float = 0.0) -> Array:
     """Xᵀ(P - Y)/m with P = softmax(XW), plus l2/m · W for every row but the intercepts."""
-    slopes = X.T @ (softmax(X @ W) - Y)
+    P = softmax(X @ W)
+    require(np.shape(Y) == P.shape, f"Y must be one-hot, of shape {P.shape}. Use np.eye(K)[y].")
+    slopes = X.T @ (P - Y)
     slopes[1:] += l2 * W[1:]
     return slopes / len(X)

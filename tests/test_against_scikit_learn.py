@@ -71,3 +71,5 @@ def test_softmax_and_its_gradient():
     assert helpers.softmax_gradient(W, iris.X, np.eye(3)[iris.y], l2=3) == pytest.approx(
         0, abs=1e-8
     )
+    with pytest.raises(ValueError, match="one-hot"):
+        helpers.softmax_gradient(W, iris.X, iris.y[:, None])
