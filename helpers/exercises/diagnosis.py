@@ -17,6 +17,7 @@ from helpers.learner_code import Endless, explain, is_gap, time_limit
 
 # A mistake's name (None if it is not a known one), and what to tell the learner.
 Finding = tuple[str | None, str]
+IDLE_STEPS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}  # An empty body.
 
 
 def _shown(value: Any) -> str:
@@ -77,18 +78,16 @@ class Attempt:
 
     def is_untouched(self) -> bool:
         """A gap is still open, the body does nothing, or every planted bug is still there."""
-        first, idle = (
-            self.answers[0],
-            {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"},
-        )
-        does_nothing = bool(self._steps) and all(step.opname in idle for step in self._steps)
-        has_gap = any(step.argval is ... for step in self._steps)
-        planted = self.exercise.with_mistakes(tuple(self.exercise.mistakes) * self.exercise.planted)
-        return (
-            (first.value is None and ("Ellipsis" in repr(first.returned) or does_nothing))
-            or (first.error is not None and (is_gap(first.error) or has_gap))
-            or (self.exercise.planted and self._first_difference(planted[0]) is None)
-        )
+        first, exercise = self.answers[0], self.exercise
+        if first.error is not None:
+            return is_gap(first.error) or any(step.argval is ... for step in self._steps)
+        if first.value is None:
+            does_nothing = {step.opname for step in self._steps} <= IDLE_STEPS
+            return "Ellipsis" in repr(first.returned) or (bool(self._steps) and does_nothing)
+        if exercise.planted:
+            as_handed_out = exercise.with_mistakes(tuple(exercise.mistakes))[0]
+            return self._first_difference(as_handed_out) is None
+        return False
 
     def findings(self) -> list[Finding]:
         """Everything that is wrong with the answer. Empty if it is right."""
