@@ -41,6 +41,11 @@ class CostSurface:
         return costs if self.penalty is None else costs + path**2 @ self.penalty / 2
 
 
+def is_flat(slopes: Array, tolerance: float = DEFAULT_TOLERANCE) -> bool:
+    """Whether every slope, ignoring its sign, is under the tolerance."""
+    return bool(np.abs(slopes).max() < tolerance)
+
+
 def descend(
     gradient: Callable[[Array], Array],
     w: Array,
@@ -53,7 +58,7 @@ def descend(
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(iterations):
             slopes = gradient(w)
-            if tolerance is not None and np.abs(slopes).max() < tolerance:
+            if tolerance is not None and is_flat(slopes, tolerance):
                 break
             w = w - rate * slopes
             path.append(w)
@@ -90,7 +95,5 @@ def gradient_descent(
     surface = CostSurface(X, y, l2)
     start = np.zeros(X.shape[1]) if start is None else start
     path = descend(surface.gradient, start, learning_rate, iterations, tolerance)
-    steepest = np.abs(surface.gradient(path[-1])).max()
-    return Descent(
-        path[-1].copy(), bool(steepest < (tolerance or DEFAULT_TOLERANCE)), path, surface
-    )
+    converged = is_flat(surface.gradient(path[-1]), tolerance or DEFAULT_TOLERANCE)
+    return Descent(path[-1].copy(), converged, path, surface)

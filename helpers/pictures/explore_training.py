@@ -1,7 +1,8 @@
-"""The explorers of lessons 5, 6 and 10: how a run of training goes."""
+"""The explorers of lessons 5, 6, 10 and 12: how a run of training goes."""
 
 import inspect
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 
 from helpers import model
 from helpers.datasets import Dataset
-from helpers.descent import DEFAULT_TOLERANCE, CostSurface, descend
+from helpers.descent import CostSurface, descend, is_flat
 from helpers.features import standardize
 from helpers.learner_code import explain, is_gap
 from helpers.multiclass import softmax, softmax_gradient
@@ -39,8 +40,8 @@ def verdict(path: Array, surface: CostSurface, gradient: Gradient) -> str:
     """How the run ends. What it did earlier does not count: a run can bounce and then settle."""
     if len(path) == 1:
         return "not started"
-    if np.abs(gradient(path[-1])).max() < DEFAULT_TOLERANCE:
-        at_bottom = np.abs(surface.gradient(path[-1])).max() < 1e-3
+    if is_flat(gradient(path[-1])):
+        at_bottom = is_flat(surface.gradient(path[-1]), 1e-3)
         return "settled" if at_bottom else "stuck away from the minimum"
     # Bounces can come in bursts with calm between them, so look at the whole last third.
     ending = path[(len(path) - 2) * 2 // 3 :]
@@ -122,9 +123,8 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
             path = path_to(rate, iterations)
             steps, w = steps_to_draw(path), path[-1]
             costs = surface.costs(path[steps])
-            curves[0].set_data(
-                steps, np.minimum(costs, 1.5)
-            )  # What is too high runs along the top.
+            # What is too high runs along the top.
+            curves[0].set_data(steps, np.minimum(costs, 1.5))
             curves[1].set_data(steps, np.clip(costs - lowest, 1e-10, 100))
             region.shade(region.X @ w)
             return (
@@ -192,6 +192,7 @@ def explore_race(data: Dataset) -> Explorer:
     shuffles = [(X[order], y[order]) for order in orders]
     batch_gradient = inspect.unwrap(model.gradient)  # Skip the input checks: fit has made them.
 
+    @lru_cache(maxsize=1)  # Moving through the passes needs no new run.
     def mini_batches(size: int, rate: float) -> Array:
         path, w = [zero], zero
         for rows, labels in shuffles:
@@ -261,7 +262,7 @@ def explore_softmax(data: Dataset, l2: float = 1.0) -> Explorer:
             for k, region in enumerate(regions):
                 region.shade(scores[k] - np.delete(scores, k, axis=0).max(axis=0), low=0)
             dot.set_data([step], [costs[step]])
-            settled = np.abs(softmax_gradient(W, X, Y, l2)).max() < DEFAULT_TOLERANCE
+            settled = is_flat(softmax_gradient(W, X, Y, l2))
             return (
                 f"Step {step:,}: {'settled' if settled else 'still falling'}. Cost "
                 f"{costs[step]:.4f}, with {np.sum(np.argmax(X @ W, axis=1) != data.y)} errors."

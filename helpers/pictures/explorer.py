@@ -8,7 +8,7 @@ import html
 import io
 import textwrap
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import ipywidgets as widgets
 import numpy as np
@@ -72,11 +72,10 @@ def step_axis(ax: Axes, last: int) -> None:
     ax.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
-def moving_line(ax: Axes, *style: str, **options: Any) -> Line2D:
-    if style:  # Left unsaid, a marker would be joined up in the next style of the cycle.
+def moving_line(ax: Axes, marker: str = "", **options: Any) -> Line2D:
+    if marker:  # Left unsaid, markers would be joined up in the next style of the cycle.
         options.setdefault("linestyle", "")
-        options["marker"] = style[0]
-    return ax.plot([], [], animated=True, **options)[0]
+    return ax.plot([], [], marker=marker, animated=True, **options)[0]
 
 
 def _text_pixels(text: str, height: float) -> Array:
@@ -120,7 +119,7 @@ class Explorer(widgets.VBox):
         moving = self.figure.findobj(lambda artist: artist.get_animated())
         self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
         add_legend(self.figure, "lower center")
-        self._canvas = FigureCanvasAgg(self.figure)
+        self._canvas = cast(FigureCanvasAgg, self.figure.canvas)
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self.figure.bbox)
 
