@@ -87,10 +87,7 @@ class Learner:
         self.socket.send(json.dumps(envelope | {"channel": "shell", "content": content}))
         replies: list[Message] = []
         while not replies or replies[-1]["content"].get("execution_state") != "idle":
-            frame = self.socket.recv()
-            if isinstance(frame, bytes):  # A count and offsets, the JSON, then the picture.
-                frame = frame[int.from_bytes(frame[4:8]) : int.from_bytes(frame[8:12])]
-            reply = json.loads(frame)
+            reply = json.loads(self.socket.recv())
             if reply["parent_header"].get("msg_id") == header["msg_id"]:
                 replies.append(reply)
         return replies
@@ -133,8 +130,7 @@ class Learner:
             started = time.perf_counter()
             replies = self.send("comm_msg", {"comm_id": self.sliders[label], "data": change})
             seconds.append(time.perf_counter() - started)
-            sent = [reply["content"].get("data", {}).get("buffer_paths") for reply in replies]
-            expect(any(sent), f"moving {label} to {value} draws a new picture")
+            expect("<svg" in str(replies), f"moving {label} to {value} draws a new picture")
         return seconds
 
 

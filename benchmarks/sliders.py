@@ -6,10 +6,10 @@ Needs benchmarks/requirements.txt. With a WORD, only the cases whose names hold 
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import nbformat
+import numpy as np
 from playwright.sync_api import Page
 
 from tools.lab import NOTEBOOK, command, running_lab
@@ -44,28 +44,37 @@ CASES: dict[str, tuple[str, dict[str, Any], str]] = {
     "sample size": ("sample_size(data)", {"sample size": 25}, "sample size"),
     "softmax": ("softmax(helpers.load_iris())", {"iterations": 20}, "iterations"),
 }
-# The clock starts at the key event. It stops when the new picture is decoded (ours, interact),
-# is copied to its canvas (ipympl), or when the echoed number appears (empty).
+# Two clocks start at the key event. The first stops when the answer is in the page: an element
+# has changed (ours, empty), an image has loaded (interact) or a canvas is painted (ipympl). That
+# moment also adds a dot to the page, and the second stops when Chromium presents the dot's frame.
 STOPWATCH = """() => {
-    let started = null;
-    const stop = () => {
-        if (started !== null) window.finish(performance.now() - started);
-        started = null;
+    let started, inPage, dot;
+    addEventListener("keydown", event => { [started, inPage] = [event.timeStamp, null]; }, true);
+    const arrived = () => {
+        if (inPage !== null) return;
+        inPage = performance.now() - started;
+        dot = document.body.appendChild(document.createElement("div"));
+        dot.style = "position: fixed; top: 0; z-index: 9999";
+        dot.setAttribute("elementtiming", "dot");
+        dot.textContent = ".";
     };
-    addEventListener("keydown", event => { started = event.timeStamp; }, true);
-    document.addEventListener("load", event => event.target.decode?.().then(stop), true);
+    new PerformanceObserver(list => {
+        dot.remove();
+        window.finish([inPage, list.getEntries()[0].renderTime - started]);
+    }).observe({type: "element"});
+    document.addEventListener("load", arrived, true);
     const drawImage = CanvasRenderingContext2D.prototype.drawImage;
     CanvasRenderingContext2D.prototype.drawImage = function (...values) {
         drawImage.apply(this, values);
-        stop();
+        arrived();
     };
     new MutationObserver(changes => {
-        if (changes.some(change => change.target.closest?.(".echo"))) stop();
+        if (changes.some(change => change.target.closest?.(".echo, .frame"))) arrived();
     }).observe(document.body, {childList: true, subtree: true});
 }"""
 
 
-def milliseconds(page: Page, way: str, case: str) -> list[float]:
+def milliseconds(page: Page, way: str, case: str) -> list[list[float]]:
     call, settings, pressed = CASES[case]
     source = f"{SETUP}show({way!r}, helpers.explore_{call}, {settings!r})"
     page.evaluate(f"text => {NOTEBOOK}.model.cells.get(0).sharedModel.setSource(text)", source)
@@ -80,12 +89,15 @@ def milliseconds(page: Page, way: str, case: str) -> list[float]:
         page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
         give_up = "new Promise((_, fail) => setTimeout(fail, 10000, 'no new picture came'))"
         times.append(page.evaluate(f"Promise.race([window.time, {give_up}])"))
-        page.wait_for_timeout(60)  # Let the kernel go idle, as it does between real presses.
+        # Let the kernel go idle, and let presses fall all through the screen's cycle of 1/60 s.
+        page.wait_for_timeout(60 + press)
     return times[WARM_UP:]
 
 
 def main() -> None:
-    print("| Explorer | Ours, ms | `interact` | ipympl | Empty round trip |\n|---|--:|--:|--:|--:|")
+    columns = ["Ours", "`interact`", "ipympl", "Empty"]
+    print(f"| Explorer | On screen: {' | '.join(columns)} | In the page: {' | '.join(columns)} |")
+    print("|---|" + "--:|" * 8)
     with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -93,12 +105,14 @@ def main() -> None:
         for case in (name for name in CASES if "".join(sys.argv[1:]) in name):
             with lab.open("race.ipynb", viewport={"width": 1700, "height": 1200}) as page:
                 page.evaluate(STOPWATCH)
-                times: dict[str, list[float]] = {way: [] for way in WAYS}
+                times: dict[str, list[list[float]]] = {way: [] for way in WAYS}
                 for way in WAYS * ROUNDS:  # Taking turns, so that a busy spell slows them all.
                     times[way] += milliseconds(page, way, case)
-            ours, slow, medium, empty = map(median, times.values())
-            rivals = " | ".join(f"{time:.0f} ({time / ours:.1f}x)" for time in (slow, medium))
-            print(f"| {case} | {ours:.1f} | {rivals} | {empty:.1f} |", flush=True)
+            cells = [case]
+            for ours, *rivals, empty in np.median(list(times.values()), axis=1).T[::-1]:
+                ratios = [f"{time:.0f} ({time / ours:.1f}x)" for time in rivals]
+                cells += [f"{ours:.1f}", *ratios, f"{empty:.1f}"]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

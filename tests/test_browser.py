@@ -1,11 +1,16 @@
 """The lessons in real JupyterLab and Notebook 7, in Chromium."""
 
+import io
 import re
 import shutil
 
+import numpy as np
 import pytest
 from lessons import LESSONS
+from PIL import Image
 from playwright.sync_api import expect
+from scipy.ndimage import minimum_filter
+from test_explorers import ARGUMENTS, extremes, make, move
 
 from tools.lab import CHROMIUM, NOTEBOOK, command, running_lab
 
@@ -14,7 +19,7 @@ pytestmark = pytest.mark.skipif(
 )
 expect.set_options(timeout=60_000)
 DESCENT = LESSONS[4].name
-SLIDERS = ".widget-vbox:has(.widget-image)"
+SLIDERS = ".explorer"
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +41,16 @@ def press_and_see_a_new_picture(explorer):
     handle.scroll_into_view_if_needed()
     expect(picture).to_have_js_property("naturalWidth", 1200)
     before, height = picture.screenshot(), explorer.bounding_box()["height"]
-    address = picture.get_attribute("src")
+    shapes = explorer.locator(".plot").inner_html()
     at_the_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
     handle.press("Home" if at_the_end else "ArrowRight")
-    expect(picture).not_to_have_attribute("src", address)
-    picture.evaluate("image => image.decode()")
+    expect(explorer.locator(".plot")).not_to_have_js_property("innerHTML", shapes)
     assert picture.screenshot() != before
     assert explorer.bounding_box()["height"] == pytest.approx(height, abs=0.5)
-    assert picture.get_attribute("title")
+    assert explorer.locator(".plot > svg").bounding_box() == pytest.approx(
+        picture.bounding_box(), abs=0.1
+    )
+    assert picture.get_attribute("alt")
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -72,7 +79,7 @@ def test_a_fast_drag_skips_frames_and_ends_on_the_last_position(lab):
         explorer.evaluate("""box => {
             window.frames_shown = 0;
             new MutationObserver(changes => { window.frames_shown += changes.length; })
-                .observe(box.querySelector("img"), {attributeFilter: ["src"]});
+                .observe(box.querySelector(".frame"), {childList: true, subtree: true});
             const handle = box.querySelector(".noUi-handle");
             for (const key of [...Array(20).fill("ArrowLeft"), ...Array(40).fill("ArrowRight")])
                 handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -112,9 +119,9 @@ def test_an_explorer_says_so_when_its_kernel_has_restarted(lab):
     with lab.open(DESCENT) as page:
         run_all(page)
         explorer = page.locator(SLIDERS).first
-        expect(explorer.locator("img")).to_have_css("opacity", "1")
+        expect(explorer.locator(".frame")).to_have_css("opacity", "1")
         page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
-        expect(explorer.locator("img")).to_have_css("opacity", "0.3")
+        expect(explorer.locator(".frame")).to_have_css("opacity", "0.3")
         assert "Run the cells" in explorer.evaluate("e => getComputedStyle(e, '::after').content")
         run_all(page)
         press_and_see_a_new_picture(explorer)
@@ -124,3 +131,21 @@ def test_sliders_work_in_notebook_7(lab):
     with lab.open(DESCENT, app="notebooks") as page:
         run_all(page)
         press_and_see_a_new_picture(page.locator(SLIDERS).first)
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_chromium_draws_the_moving_parts_as_matplotlib_does(lab, name):
+    explorer = make(name)
+    sliders = explorer.controls.values()
+    with lab.browser.new_page(viewport={"width": 1200, "height": 540}) as page:
+        for values in [], *([extremes(each)[end] for each in sliders] for end in (0, -1)):
+            move(explorer, *values)
+            picture, frame = (child.value for child in explorer.children[-2:])
+            body = '<body class="explorer" style="margin: 0">'
+            page.set_content(f'{body}{picture}<div class="frame">{frame}</div>')
+            drawn = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), float)
+            expected = explorer.pixels()[..., :3].astype(float)
+            for one, other in (drawn, expected), (expected, drawn):
+                # matplotlib moves marks to whole pixels, so allow a shift, and slivers one wide.
+                unmatched_ink = minimum_filter(other, (5, 5, 1)) - one > 20
+                assert not minimum_filter(unmatched_ink, (2, 2, 1)).any()

@@ -1,12 +1,11 @@
 """Setting a control from Python runs its callback here, so an error in one fails the test."""
 
-import io
+import html
 import itertools
 import re
 
 import numpy as np
 import pytest
-from PIL import Image
 from sklearn import metrics
 
 import helpers
@@ -53,10 +52,6 @@ def extremes(control):
     return sorted({control.min, control.max, np.clip(0, control.min, control.max).item()})
 
 
-def pixels(explorer):
-    return np.asarray(Image.open(io.BytesIO(explorer.picture.value))).astype(int)
-
-
 def test_every_explorer_is_listed_here():
     assert set(ARGUMENTS) == {name for name in dir(helpers) if name.startswith("explore_")}
 
@@ -64,17 +59,18 @@ def test_every_explorer_is_listed_here():
 @pytest.mark.parametrize("name", ARGUMENTS)
 def test_every_corner_draws_and_leaves_no_trace(name):
     explorer, bystander = make(name), make(name)
-    first, home = explorer.picture.value, [each.value for each in explorer.controls.values()]
+    first, home = explorer.frame.value, [each.value for each in explorer.controls.values()]
     for corner in itertools.product(*map(extremes, explorer.controls.values())):
-        assert not re.search(r"\b(nan|inf)\b", move(explorer, *corner))
-        assert pixels(explorer).shape == (540, 1200, 3)
-    assert bystander.picture.value == first
+        move(explorer, *corner)
+        assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", explorer.frame.value)
+        assert explorer.pixels().shape == (540, 1200, 4)
+    assert bystander.frame.value == first
     move(explorer, *home)
-    assert explorer.picture.value == first
+    assert explorer.frame.value == first
     for control in explorer.controls.values():
-        before = explorer.picture.value
+        before = explorer.pixels()
         control.value = next(end for end in reversed(extremes(control)) if end != control.value)
-        assert explorer.picture.value != before, control.description
+        assert (explorer.pixels() != before).any(), control.description
         move(explorer, *home)
 
 
@@ -163,7 +159,7 @@ def test_the_shaded_side_is_the_one_with_positive_scores(c, left, right):
     move(explorer, 1, 0, c)
     for thickness, shaded in ((1.5, left), (8.5, right)):
         across, up = explorer.figure.axes[0].transData.transform((thickness, 8.5)).astype(int)
-        red, _, blue = pixels(explorer)[540 - up, across]
+        red, _, blue, _ = explorer.pixels()[540 - up, across].astype(int)
         assert (red - blue > 10) == shaded
 
 
@@ -223,7 +219,7 @@ def broken(w, X, y):
 def test_a_learner_s_gradient_drives_the_descent(gradient, words):
     explorer = helpers.explore_descent(DATA, gradient)
     assert re.search(words, explorer.words)
-    assert pixels(explorer).shape == (540, 1200, 3)
+    assert html.escape(explorer.words) in explorer.frame.value
     assert move(explorer, 10, 2000)
 
 

@@ -1,35 +1,45 @@
 """The one mechanism behind every explorer.
 
-The fixed parts of a figure are drawn once. A slider move restores that background, draws only
-the artists made with `animated=True`, and sends the pixels to an image widget.
+The fixed parts of a figure go to the browser once, as a picture. A slider move sends only the
+artists made with `animated=True`, as SVG that lies on top of it.
 """
 
 import html
-import io
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import ipywidgets as widgets
 import numpy as np
-import traitlets
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
-from PIL import Image
 
-from helpers.pictures.plots import add_axes, add_legend, new_figure, png_output
+from helpers.pictures.overlay import overlay
+from helpers.pictures.plots import (
+    add_axes,
+    add_legend,
+    as_png,
+    display_picture,
+    new_figure,
+    pixels_of,
+)
 from helpers.validation import Array
 
 WIDTH, HEIGHT = 8, 3.6  # inches
 PLAY_FRAMES = 100
-# Fixed sizes spare the browser laying out the lesson again for each frame.
-# ipywidgets marks a widget as disconnected once its kernel is gone.
+# Fixed sizes spare the browser laying out the lesson again for each frame. The picture's height
+# is 45% of its width. ipywidgets marks a widget as disconnected once its kernel is gone.
 STYLE = """<style>
-.explorer > .widget-image { width: 100%; aspect-ratio: 20 / 9; contain: strict; margin: 0; }
-.explorer > .widget-html { height: 4.6em; overflow: auto; contain: strict; }
+.explorer { container-type: inline-size; }
+.explorer > .widget-html { margin: 0; }
+.explorer img, .explorer .plot { display: block; width: 100cqw; height: 45cqw; }
+.explorer > .frame { margin-top: -45cqw; height: calc(45cqw + 4.6em); contain: strict; }
+.explorer .plot p { height: 100%; margin: 0; background: white; color: black; }
+.explorer .words, .explorer .plot p { line-height: 1.4; white-space: pre-wrap; overflow: auto; }
+.explorer .words { height: 4.6em; }
 .explorer.jupyter-widgets-disconnected > * { opacity: 0.3; pointer-events: none; }
 .explorer.jupyter-widgets-disconnected::after {
     content: "The kernel has restarted. Run the cells down to this one again.";
@@ -78,12 +88,11 @@ def moving_line(ax: Axes, marker: str = "", **options: Any) -> Line2D:
     return ax.plot([], [], marker=marker, animated=True, **options)[0]
 
 
-def _text_pixels(text: str, height: float) -> Array:
-    figure: Any = new_figure(WIDTH, height)
+def _text_pixels(text: str) -> Array:
+    figure = new_figure(WIDTH, 0.75)
     lines = "\n".join(textwrap.fill(line, 118) for line in text.splitlines())
     figure.text(0.03, 0.95, lines, va="top", fontsize=8.5, linespacing=1.4, parse_math=False)
-    figure.canvas.draw()
-    return np.asarray(figure.canvas.buffer_rgba())
+    return pixels_of(figure)
 
 
 def _play_button(steps: Any) -> Any:
@@ -94,12 +103,6 @@ def _play_button(steps: Any) -> Any:
         "value",
     )
     return play
-
-
-class _Picture(widgets.Image):
-    # The tooltip is the picture's name for screen readers. The browser side of ipywidgets
-    # fails on a tooltip unless the widget also has a description.
-    description = traitlets.Unicode("").tag(sync=True)
 
 
 class Explorer(widgets.VBox):
@@ -119,12 +122,10 @@ class Explorer(widgets.VBox):
         moving = self.figure.findobj(lambda artist: artist.get_animated())
         self._moving = sorted(moving, key=lambda artist: artist.get_zorder())
         add_legend(self.figure, "lower center")
-        self._canvas = cast(FigureCanvasAgg, self.figure.canvas)
-        self._canvas.draw()
-        self._background = self._canvas.copy_from_bbox(self.figure.bbox)
-
-        self.picture = _Picture(format="jpeg", tooltip=alt)
-        self.caption = widgets.HTML()
+        self._background = pixels_of(self.figure)
+        source = f"data:image/png;base64,{as_png(self._background)}"
+        picture = widgets.HTML(f'{STYLE}<img src="{source}" alt="{html.escape(alt)}">')
+        self.frame = widgets.HTML().add_class("frame")
         for control in controls:
             control.style.description_width = "9.5em"
             control.layout.width = "34em"
@@ -135,34 +136,33 @@ class Explorer(widgets.VBox):
         if play:
             rows[-1] = widgets.HBox([controls[-1], _play_button(controls[-1])])
         layout = {"max_width": f"{WIDTH * 100}px", "overflow": "hidden"}
-        style = widgets.HTML(STYLE, layout={"display": "none"})
-        super().__init__([*rows, self.picture, self.caption, style], layout=layout)
+        super().__init__([*rows, picture, self.frame], layout=layout)
         self.add_class("explorer")
         self._refresh()
 
     def _refresh(self, change: Any = None) -> None:
         try:
             self.words = self._update(*(control.value for control in self.controls.values()))
-            self._canvas.restore_region(self._background)
-            for artist in self._moving:
-                self.figure.draw_artist(artist)
-            self._pixels: Array | None = np.asarray(self._canvas.buffer_rgba())
+            self._drawn, plot = True, overlay(self.figure, self._moving)
         except CannotDraw as reason:
-            self.words, self._pixels = str(reason), None
-        # JPEG encodes several times as fast as PNG, and at this density looks the same.
-        pixels = _text_pixels(self.words, HEIGHT) if self._pixels is None else self._pixels
-        jpeg = io.BytesIO()
-        frame = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
-        frame.save(jpeg, "jpeg", quality=85)
-        self.picture.value = jpeg.getvalue()
-        self.caption.value = f'<div style="line-height: 1.4">{html.escape(self.words)}</div>'
+            self.words = str(reason)
+            self._drawn, plot = False, f"<p>{html.escape(self.words)}</p>"
+        words = html.escape(self.words) * self._drawn
+        self.frame.value = f'<div class="plot">{plot}</div><div class="words">{words}</div>'
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def pixels(self) -> Array:
+        """The picture as matplotlib itself draws it."""
+        canvas = np.asarray(cast(FigureCanvasAgg, self.figure.canvas).buffer_rgba())
+        canvas[:] = self._background
+        for artist in self._moving:
+            self.figure.draw_artist(artist)
+        return canvas.copy()
+
+    def _ipython_display_(self) -> None:
         """The live widget, and a still picture for wherever no kernel is running."""
         settings = ", ".join(f"{name} = {each.value}" for name, each in self.controls.items())
         note = f"A still picture, at {settings}. Run its cell for the sliders."
-        words = _text_pixels(f"{self.words}\n{note}", 0.75)
-        still = words if self._pixels is None else np.vstack([self._pixels, words])
-        data, metadata = png_output(still, self.words if self._pixels is None else self.alt)
-        marks = {"explorer": True, "words_only": self._pixels is None}
-        return super()._repr_mimebundle_(**options) | data, metadata | marks
+        words = _text_pixels(f"{self.words}\n{note}")
+        still = np.vstack([self.pixels(), words]) if self._drawn else words
+        alt, live = self.alt if self._drawn else self.words, self._repr_mimebundle_()
+        display_picture(still, alt, live, explorer=True, words_only=not self._drawn)

@@ -70,24 +70,31 @@ def add_legend(figure: Any, place: str) -> None:
         )
 
 
-def png_output(pixels: Array, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The data and metadata of a notebook output that shows these pixels."""
+def pixels_of(figure: Any) -> Array:
+    figure.canvas.draw()
+    return np.array(figure.canvas.buffer_rgba())
+
+
+def as_png(pixels: Array) -> str:
     png = io.BytesIO()
     Image.fromarray(pixels).convert("RGB").save(png, "png", compress_level=4)
-    data = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": alt}
-    return data, {"image/png": {"alt": alt, "width": pixels.shape[1] * 100 // PIXELS_PER_INCH}}
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def display_picture(pixels: Array, alt: str, live: Any = None, **marks: bool) -> None:
+    """One output. Where a kernel is running, the `live` widget's data takes the picture's place."""
+    details = {"alt": alt, "width": pixels.shape[1] * 100 // PIXELS_PER_INCH}
+    data = (live or {}) | {"image/png": as_png(pixels), "text/plain": alt}
+    display(data, metadata={"image/png": details, **marks}, raw=True)
+    # JupyterLab drops a picture's alt text, so repeat it where only a screen reader meets it.
+    words = f'<p class="sr-only">Figure: {html.escape(alt)}</p>'
+    display({"text/html": words, "text/plain": ""}, raw=True)
 
 
 def show(ax: Axes, alt: str) -> None:
     """Display the figure that holds `ax`. `alt` describes it for readers who cannot see it."""
-    figure: Any = ax.figure
-    add_legend(figure, "outside lower center")
-    figure.canvas.draw()
-    data, metadata = png_output(np.asarray(figure.canvas.buffer_rgba()), alt)
-    display(data, metadata=metadata, raw=True)
-    # JupyterLab drops a picture's alt text, so repeat it where only a screen reader meets it.
-    words = f'<p class="sr-only">Figure: {html.escape(alt)}</p>'
-    display({"text/html": words, "text/plain": ""}, raw=True)
+    add_legend(ax.figure, "outside lower center")
+    display_picture(pixels_of(ax.figure), alt)
 
 
 def plain(text: str) -> str:
