@@ -246,6 +246,17 @@ def test_text_far_down_a_column_leaves_its_numbers_alone(read):
     assert table.X[[0, 1, -1], 1].tolist() == [1.125, 2.25, 1000.5]
 
 
+@pytest.mark.parametrize("cell", ["1.200", "1,200"])
+def test_a_first_mark_far_down_between_semicolons_is_unclear(read, cell):
+    with pytest.raises(ValueError, match=f"Row 202.*'{cell}' is unclear"):
+        read("x;y\n" + "950;0\n700;1\n" * 100 + f"{cell};1\n")
+
+
+def test_quoted_decimal_commas_leave_the_commas_between_cells_alone(read):
+    table = read("x,a,b,y\n" + '"1,5",2,25,0\n"0,25",3,5,1\n' * 500_000 + '"1.000,5",1.200,7,1\n')
+    assert table.X[[0, -2, -1], 1:].tolist() == [[1.5, 2, 25], [0.25, 3, 5], [1000.5, 1200, 7]]
+
+
 def test_limits(read, monkeypatch):
     with pytest.raises(ValueError, match="1,199 indicators.*'word'"):
         read(columns(word=[f"w{n}" for n in range(1200)], y=[0, 1] * 600), features=["word"])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -15,8 +15,8 @@ from helpers.validation import Array
 GAPS = {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"}
 # Among words these can be real categories.
 NUMBER_GAPS = {"-", "--", "–", "—", ".", "none"}
-_NUMBER = r"[-+]?(([1-9]\d{{0,2}}([{0} ']\d{{3}})+|\d+)([{1}]\d*)?|[{1}]\d+)([eE][-+]?\d+)?%?"
-_NUMBERS = {".": re.compile(_NUMBER.format(",", ".")), ",": re.compile(_NUMBER.format(".", ","))}
+_NUMBER = re.compile(r"[-+]?(([1-9]\d{0,2}([, ']\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def plain(cell: object) -> str:
@@ -30,19 +30,24 @@ def key(cell: object) -> str:
     return word if re.fullmatch(r"(?i)([a-z])\1", word) else word.casefold()
 
 
-def number(word: str, decimal: str = ".") -> float:
-    """The word's value with that decimal mark, or NaN."""
+@lru_cache(maxsize=10_000)
+def number(cell: str, decimal: str | None = ".") -> float:
+    """The cell's value with that decimal mark, or NaN."""
+    word = plain(cell).translate(_SWAP_MARKS) if decimal == "," else plain(cell)
     word = re.sub(r" ?[$€£¥] ?| (?=%)", "", word).replace("−", "-")
     word = re.sub(r"^\((.*)\)$|^(.*[.,]\d+)-$", r"-\1\2", word)  # as accountants write -1.5
-    if not _NUMBERS[decimal].fullmatch(word):
+    if not _NUMBER.fullmatch(word):
         return np.nan
-    digits = re.sub(rf"[^-+\deE{decimal}]", "", word).replace(",", ".")
-    return float(digits) / (100 if word.endswith("%") else 1)
+    return float(re.sub("[, '%]", "", word)) / (100 if word.endswith("%") else 1)
 
 
-@lru_cache(maxsize=10_000)
-def is_number(word: str) -> bool:
-    return not (np.isnan(number(word, ".")) and np.isnan(number(word, ",")))
+def possible_marks(cell: str) -> str:
+    """The decimal marks that make this cell a number: one for 1,5, and both for 1,234 or 7."""
+    return "".join(mark for mark in ".," if not np.isnan(number(cell, mark)))
+
+
+def is_number(cell: str) -> bool:
+    return bool(possible_marks(cell))
 
 
 def is_gap(cell: object) -> bool:
@@ -50,19 +55,15 @@ def is_gap(cell: object) -> bool:
     return plain(cell) in GAPS or plain(cell).lower() in NUMBER_GAPS
 
 
-def decimal_mark(words: Iterable[str]) -> str | None:
-    """The mark that most of these words call for. 1,5 and 1,234.5 each call for one; 1,234 not."""
-    votes: Counter[str] = Counter()
-    for word in (word for word in words if "," in word or "." in word):
-        marks = [mark for mark in ".," if not np.isnan(number(word, mark))]
-        if len(marks) == 1:
-            votes[marks[0]] += 1
-    return max(votes, key=votes.__getitem__, default=None)
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that most of these cells call for, if any does."""
+    votes = Counter(possible_marks(cell) for cell in cells if "," in cell or "." in cell)
+    return next((marks for marks, _ in votes.most_common() if len(marks) == 1), None)
 
 
 @dataclass(eq=False)
 class Column:
-    """One column, indexed by row number. Words are examined once, however often they recur."""
+    """One column, indexed by row number."""
 
     name: str
     cells: pd.Series
@@ -82,45 +83,44 @@ class Column:
         cells = cells if len(cells) >= size / 2 else self.cells.dropna().iloc[:size]
         return [word for word in map(plain, cells) if word not in GAPS]
 
-    @cached_property
-    def words(self) -> tuple[Array, list[str]]:
-        """The distinct words, and each row's place among them, which is -1 for a gap."""
+    def words(
+        self, meaning: Callable[[str], Hashable] = key, known: Iterable[str] = ()
+    ) -> pd.Categorical:
+        """The cells as words. Those of one meaning take its `known` spelling, or else its first."""
         codes, cells = pd.factorize(self.cells)
         spell = "{:.15g}".format if cells.dtype.kind == "f" else lambda cell: str(cell).strip()
-        words = [spell(cell) for cell in cells]
-        keys = [None if word in GAPS else key(word) for word in words]
-        merged, _ = pd.factorize(np.array([*keys, None], dtype=object))
-        places, firsts = np.unique(merged, return_index=True)
-        return merged[codes], [words[first] for first in firsts[places >= 0]]
+        spellings = {meaning(word): word for word in known}
+        words = [
+            None if word in GAPS else spellings.setdefault(meaning(word), word)
+            for word in map(spell, cells)
+        ]
+        return pd.Categorical(words, list(spellings.values())).take(codes, allow_fill=True)
 
     def numbers(self, rows: Array | bool = True) -> Array:
         """The values, with NaN for a gap. A typo or an unclear number in `rows` is an error."""
-        if self.is_numeric:
-            values = self.cells.to_numpy(dtype=float, na_value=np.nan)
-        else:
-            decimal = decimal_mark(self.sample) or self.decimal or decimal_mark(self.words[1])
-            values = self.parse(decimal or ".")
-            is_typo = np.isnan(values) & self.cells.notna().to_numpy() & rows
-            is_typo[is_typo] = [not is_gap(cell) for cell in self.cells[is_typo]]
-            self.refuse(is_typo, "is not a number. Correct or empty that cell")
-            if decimal is None:
-                marked = self.cells.astype(str).str.contains("[,.]" if self.in_semicolons else ",")
-                self.refuse(
-                    marked.to_numpy(dtype=bool, na_value=False) & ~np.isnan(values),
-                    "is unclear: the mark could set off thousands or decimals. Remove thousands "
-                    "marks, or give a decimal one more digit, as in 1234 or 1.2340",
-                )
-        self.refuse(np.isinf(values), "is not a finite number. Correct or empty that cell")
+        cells = self.cells
+        values = cells.to_numpy(float, na_value=np.nan) if self.is_numeric else self._parse(rows)
+        self.refuse(np.isinf(values) & rows, "is not a finite number. Correct or empty that cell")
         return values
 
-    def parse(self, decimal: str) -> Array:
+    def _parse(self, rows: Array | bool) -> Array:
         """pandas converts the plain numbers, and `number` tries the rest."""
-        text = self.cells.astype(str)
-        swapped = text if decimal == "." else text.str.translate(str.maketrans(".,", ",."))
-        values = pd.to_numeric(swapped, errors="coerce").to_numpy(dtype=float, copy=True)
+        text = self.cells.astype(str).fillna("")
+        decimal = decimal_mark(self.sample) or self.decimal or decimal_mark(text.unique())
+        pointed = text.str.translate(_SWAP_MARKS) if decimal == "," else text
+        values = pd.to_numeric(pointed, errors="coerce").to_numpy(dtype=float, copy=True)
         rest = np.isnan(values)
-        codes, words = pd.factorize(text[rest], use_na_sentinel=False)
-        values[rest] = np.array([number(plain(word), decimal) for word in words])[codes]
+        values[rest] = [number(cell, decimal) for cell in text[rest].tolist()]
+        is_typo = np.isnan(values) & self.cells.notna().to_numpy() & rows
+        is_typo[is_typo] = [not is_gap(cell) for cell in text[is_typo]]
+        self.refuse(is_typo, "is not a number. Correct or empty that cell")
+        if decimal is None:
+            is_marked = text.str.contains("[,.]" if self.in_semicolons else ",").to_numpy()
+            self.refuse(
+                is_marked & ~np.isnan(values) & rows,
+                "is unclear: the mark could set off thousands or decimals. Remove thousands "
+                "marks, or give a decimal one more digit, as in 1234 or 1.2340",
+            )
         return values
 
     def refuse(self, faulty: Array, problem: str) -> None:

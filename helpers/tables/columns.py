@@ -60,12 +60,9 @@ def reason_to_leave_out(column: Column, position: int, is_alone: bool) -> str | 
         return "it holds dates or times"
     if len(set(words)) == 1 and cells.nunique() == 1:
         return "it never varies"
-    if numeric and (has_fractions or is_alone or _MEASURE_NAME.search(name)):
-        return None
     if numeric:
-        values = cells.to_numpy() if column.is_numeric else column.parse(column.decimal or ".")
-        values = values[np.isfinite(values)]
-        return _numbered_reason(values, position == 0, column.name != str(position))
+        is_measured = has_fractions or is_alone or _MEASURE_NAME.search(name)
+        return None if is_measured else _numbered_reason(column, position)
     if position == 0 and len(set(words)) >= 20 and all(map(_TEXT_ID.fullmatch, words)):
         return IDS
     if len(set(map(key, words))) > max(3, len(words) / 2):
@@ -75,8 +72,10 @@ def reason_to_leave_out(column: Column, position: int, is_alone: bool) -> str | 
     return None
 
 
-def _numbered_reason(values: Array, is_first: bool, is_named: bool) -> str | None:
-    count = len(values)
+def _numbered_reason(column: Column, position: int) -> str | None:
+    values = column.numbers(rows=False)
+    values = values[np.isfinite(values)]
+    count, is_first, is_named = len(values), position == 0, column.name != str(position)
     if count < 3 or (values[:100] % 1).any():
         return None
     low = values.min()
@@ -96,12 +95,11 @@ def _numbered_reason(values: Array, is_first: bool, is_named: bool) -> str | Non
 
 def sample_ids(columns: list[Column]) -> tuple[str, Array] | None:
     """Of these id columns, the one that ties most rows together and still allows a split."""
-    counts = {column: column.cells.nunique() for column in columns}
-    usable = [column for column in columns if counts[column] >= min(10, len(column.cells) / 2)]
-    usable = usable or [column for column in columns if counts[column] > 1]
-    if not usable:
+    counts = {column: count for column in columns if (count := column.cells.nunique()) > 1}
+    if not counts:
         return None
-    column = min(usable, key=counts.__getitem__)
+    usable = [column for column in counts if counts[column] >= min(10, len(column.cells) / 2)]
+    column = min(usable or counts, key=counts.__getitem__)
     cells = column.cells
     if column.is_numeric and not cells.hasnans:
         return column.name, cells.to_numpy(dtype=int if (cells % 1 == 0).all() else float)

@@ -1,23 +1,25 @@
 """From a path to a sheet: named columns, indexed by the row numbers that the user sees."""
 
 import csv
+import io
 import os
 import re
-import tempfile
 import warnings
 import zipfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from numbers import Integral
 from pathlib import Path
+from typing import TextIO
 
 import chardet
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from helpers.tables.cells import GAPS, Column, decimal_mark, key, listing
-from helpers.tables.layout import SEPARATORS, Layout, Row, find_layout, find_separator, split
+from helpers.tables.cells import GAPS, Column, key, listing
+from helpers.tables.layout import SEPARATORS, Layout, find_layout, split
 from helpers.validation import require
 
 MAX_BYTES = 1_000_000_000
@@ -36,20 +38,21 @@ class Sheet:
     decimal: str | None = None
     notes: tuple[str, ...] = ()
 
-    def find(self, wanted: object) -> int:
-        """The position of a column, given by name or by position."""
-        names = [str(name) for name in self.frame.columns]
-        if isinstance(wanted, Integral) and -len(names) <= int(wanted) < len(names):
-            return int(wanted) % len(names)
-        matches = [n for n, name in enumerate(names) if name == wanted]
-        matches = matches or [n for n, name in enumerate(names) if key(name) == key(wanted)]
+    @cached_property
+    def columns(self) -> list[Column]:
+        marks = self.decimal, self.separator == ";"
+        return [Column(str(name), cells, *marks) for name, cells in self.frame.items()]
+
+    def find(self, wanted: object) -> Column:
+        """The column with this name or position."""
+        if isinstance(wanted, Integral) and -len(self.columns) <= int(wanted) < len(self.columns):
+            return self.columns[int(wanted)]
+        names = [column.name for column in self.columns]
+        matches = [column for column in self.columns if column.name == wanted]
+        matches = matches or [column for column in self.columns if key(column.name) == key(wanted)]
         require(matches, f"There is no column {wanted!r}. The columns are {listing(names, 60)}.")
         require(len(matches) == 1, f"Several columns are named {wanted!r}. Rename all but one.")
         return matches[0]
-
-    def column(self, position: int) -> Column:
-        cells = self.frame.iloc[:, position]
-        return Column(str(cells.name), cells, self.decimal, self.separator == ";")
 
 
 def as_path(path: PathLike) -> Path:
@@ -64,17 +67,20 @@ def read_sheet(path: Path, known: Collection[str] = (), verbatim: bool = False) 
     require(path.is_file(), f"There is no file at {path}. Check the folder and the spelling.")
     _require_size(path.stat().st_size)
     try:
-        with path.open("rb") as file:
-            head = file.read(2 * ENCODING_SAMPLE_BYTES)
-        if head.startswith(b"PK\x03\x04"):
-            return _read_workbook(path, known, verbatim)
-        found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=ENCODINGS)
-        require(found["encoding"], f"{path.name} is neither text nor an .xlsx file. {SAVE_AGAIN}")
-        return _read_text(path, str(found["encoding"]), known, verbatim)
+        file, tab = _open_as_text(path)
+        with file:
+            layout = find_layout(list(islice(file, SAMPLE_LINES)), known, "," if tab else None)
+            frame = _read_rows(file, layout, verbatim)
     except OSError as error:
         raise ValueError(f"Cannot open {path} ({error}). Close it in other programs.") from None
     except (UnicodeError, csv.Error, pd.errors.ParserError) as error:
         raise ValueError(f"Cannot read {path.name} ({error}). {SAVE_AGAIN}") from None
+    frame = _name_columns(frame, layout.header, keep_margins=verbatim and not layout.header)
+    form = f"sheet {tab!r}" if tab else f"cells separated by {SEPARATORS[layout.separator]}"
+    notes = [f"{form}, names in row {layout.start}" if layout.header else f"{form}, no header"]
+    if layout.titles:
+        notes.append(f"Skipped the text above the table: {listing(layout.titles, 3)}.")
+    return Sheet(frame, bool(layout.header), layout.separator, layout.decimal, tuple(notes))
 
 
 def _require_size(size: int) -> None:
@@ -85,8 +91,14 @@ def _require_size(size: int) -> None:
     )
 
 
-def _read_workbook(path: Path, known: Collection[str], verbatim: bool) -> Sheet:
-    """The first sheet that holds anything, by way of CSV so that the same rules apply."""
+def _open_as_text(path: Path) -> tuple[TextIO, str]:
+    """The file's text. For a workbook, its first filled sheet as CSV, and that sheet's name."""
+    with path.open("rb") as file:
+        head = file.read(2 * ENCODING_SAMPLE_BYTES)
+    if not head.startswith(b"PK\x03\x04"):
+        found = chardet.detect(head, max_bytes=ENCODING_SAMPLE_BYTES, include_encodings=ENCODINGS)
+        require(found["encoding"], f"{path.name} is neither text nor an .xlsx file. {SAVE_AGAIN}")
+        return path.open(encoding=found["encoding"]), ""
     try:
         with zipfile.ZipFile(path) as archive:
             _require_size(sum(part.file_size for part in archive.infolist()))
@@ -97,103 +109,65 @@ def _read_workbook(path: Path, known: Collection[str], verbatim: bool) -> Sheet:
                     break
     except (KeyError, SyntaxError, zipfile.BadZipFile):
         raise ValueError(f"{path.name} is not a readable .xlsx workbook. {SAVE_AGAIN}") from None
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder) / "sheet.csv"
-        cells.map(_unmistakable).to_csv(copy, header=False, index=False)
-        return _read_text(copy, "utf-8", known, verbatim, tab=name)
+    return io.StringIO(cells.map(_unmistakable).to_csv(header=False, index=False)), name
 
 
 def _unmistakable(cell: object) -> str:
     """A workbook's real number 1.234 becomes 1.2340, which cannot pass for 1234."""
-    text = str(cell)
-    return (
-        text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
-    )
+    return re.sub(r"\.\d{3}$", r"\g<0>0", str(cell)) if isinstance(cell, float) else str(cell)
 
 
-def _read_text(
-    path: Path, encoding: str, known: Collection[str], verbatim: bool, tab: str = ""
-) -> Sheet:
-    with path.open(encoding=encoding) as file:
-        lines = list(islice(file, SAMPLE_LINES))
-    require(re.search(r"\w", "".join(lines)), "The file is empty. Save the table in it first.")
-    separator = "," if tab else find_separator(lines, known)
-    layout = find_layout(list(split(lines, separator)), separator, known)
-    width = layout.width
-    decimal = decimal_mark(cell for column in layout.sample for cell in column)
+def _read_rows(file: TextIO, layout: Layout, verbatim: bool) -> pd.DataFrame:
+    """pandas converts the columns of plain numbers. The rest stay text, for Column to judge."""
+    # Given a path, pandas is faster, but it skips too many rows if they end in a bare CR.
+    source = getattr(file, "name", file) if file.newlines in ("\n", "\r\n") else file
+    # Between semicolons, either mark can set off thousands: unless one is proven, accept neither.
+    decimal = layout.decimal or ("\a" if layout.separator == ";" else ".")
+    positions = range(layout.longest)
 
-    # pandas converts the columns of plain numbers. The rest stay text, for Column to judge.
-    as_text = {
-        position
-        for position, cells in enumerate(layout.sample)
-        if verbatim or _would_be_misread(cells, decimal, separator)
-    }
-    mark = "," if decimal == "," and separator != "," else "."
-    options = {"decimal": mark, "na_values": [""] if verbatim else list(GAPS)}
+    def parse(as_text: Iterable[int]) -> pd.DataFrame:
+        file.seek(0)
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(
+                source,
+                encoding=file.encoding,
+                compression=None,
+                sep=r"\s+" if layout.separator == " " else layout.separator,
+                decimal=decimal,
+                skiprows=layout.start,
+                names=positions,
+                dtype=dict.fromkeys(as_text, str),
+                na_values=[""] if verbatim else list(GAPS),
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+            )
+
     try:
-        frame = _read_cells(path, encoding, layout, as_text, **options)
-        words = [n for n in frame if frame[n].dtype.kind not in "iuf"]
-        if half_converted := {n for n in words if infer_dtype(frame[n]) != "string"} - as_text:
-            frame = _read_cells(path, encoding, layout, as_text | half_converted, **options)
+        frame = parse(positions if verbatim else layout.worded)
     except pd.errors.ParserError:
-        _require_even_rows(path, encoding, layout)
+        _require_even_rows(file, layout)
         raise
+    # A word far down leaves its column half converted.
+    if any(infer_dtype(frame[n]).startswith("mixed") for n in frame):
+        frame = parse(frame.select_dtypes(exclude="number"))
     frame.index += layout.start + 1
 
     # pandas pads a short row in silence, which could put values under the wrong names.
-    short = frame.index[frame[width - 1].isna()]
-    long = frame.index[frame.iloc[:, width:].notna().any(axis=1)]
-    if len(short) or len(long):
-        _require_even_rows(path, encoding, layout, short.union(long), frame.index[-1])
-        blank = short[frame.loc[short].isna().all(axis=1)]
-        # In a table of one column, a blank row between others is a gap.
-        frame = frame.drop(blank) if width > 1 else frame.loc[: frame.last_valid_index()]
-
-    header = layout.header
-    frame = _name_columns(frame.iloc[:, :width], header, keep_margins=verbatim and not header)
-    form = f"sheet {tab!r}" if tab else f"cells separated by {SEPARATORS[separator]}"
-    notes = [f"{form}, names in row {layout.start}" if header else f"{form}, no header"]
-    if layout.titles:
-        notes.append(f"Skipped the text above the table: {listing(layout.titles, 3)}.")
-    return Sheet(frame, bool(header), separator, decimal, tuple(notes))
-
-
-def _would_be_misread(cells: Row, decimal: str | None, separator: str) -> bool:
-    """pandas respells true and false, and never takes a point for a thousands mark."""
-    text = " ".join(cells).lower()
-    could_be_thousands = (separator, decimal) in [(";", None), (",", ",")] and "." in text
-    return could_be_thousands or "true" in text or "false" in text
-
-
-def _read_cells(
-    path: Path, encoding: str, layout: Layout, as_text: set[int], **options: object
-) -> pd.DataFrame:
-    quiet = warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning)
-    with quiet, path.open(encoding=encoding) as file:
-        file.read(100_000)
-        is_usual = file.newlines in ("\n", "\r\n")
-        file.seek(0)
-        # Given a path, pandas is faster, but it skips too many rows if they end in a bare CR.
-        return pd.read_csv(
-            path if is_usual else file,
-            encoding=encoding,
-            compression=None,
-            sep=r"\s+" if layout.separator == " " else layout.separator,
-            skiprows=layout.start,
-            names=range(len(layout.sample)),
-            dtype=dict.fromkeys(as_text, str),
-            keep_default_na=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            **options,
-        )
+    frame, beyond = frame.iloc[:, : layout.width], frame.iloc[:, layout.width :]
+    suspects = frame.index[frame.iloc[:, -1].isna() | beyond.notna().any(axis=1)]
+    if suspects.empty:
+        return frame
+    _require_even_rows(file, layout, suspects, frame.index[-1])
+    # In a table of one column, a blank row between others is a gap.
+    return frame.dropna(how="all") if layout.width > 1 else frame.loc[: frame.last_valid_index()]
 
 
 def _require_even_rows(
-    path: Path, encoding: str, layout: Layout, suspects: Collection[int] = (), last_row: int = -1
+    file: TextIO, layout: Layout, suspects: Collection[int] = (), last_row: int = -1
 ) -> None:
-    with path.open(encoding=encoding) as file:
-        lines = file.readlines()
+    file.seek(0)
+    lines = file.readlines()
     numbers: Collection[int] = range(1, len(lines) + 1)
     if len(lines) == last_row:  # no cell spans lines, so the suspects can be split alone
         numbers, lines = suspects, [lines[number - 1] for number in suspects]
@@ -207,14 +181,11 @@ def _require_even_rows(
             )
 
 
-def _name_columns(frame: pd.DataFrame, header: Row, keep_margins: bool) -> pd.DataFrame:
+def _name_columns(frame: pd.DataFrame, header: list[str], keep_margins: bool) -> pd.DataFrame:
     """Drop the empty margins round the table, and name a nameless column by its position."""
     prefix = "Unnamed: " if header else ""
     header = header or [""] * frame.shape[1]
     used = [n for n in frame if keep_margins or header[n] or frame[n].notna().any()]
     require(used, "The table holds only gaps. Fill in its cells.")
-    kept = range(used[0], used[-1] + 1)
-    names = [" ".join(header[n].split()) or f"{prefix}{n - used[0]}" for n in kept]
-    frame = frame.iloc[:, kept.start : kept.stop]
-    frame.columns = names
-    return frame
+    frame.columns = [" ".join(header[n].split()) or f"{prefix}{n - used[0]}" for n in frame]
+    return frame.iloc[:, used[0] : used[-1] + 1]

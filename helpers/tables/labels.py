@@ -1,27 +1,15 @@
-"""From the target column to 0 and 1."""
+"""From the target column to its two classes."""
+
+import re
 
 import numpy as np
+import pandas as pd
 
 from helpers.tables.cells import Column, key, listing, name_rows, number
-from helpers.validation import Array, require
+from helpers.validation import require
 
-_POSITIVE = {
-    "yes",
-    "y",
-    "true",
-    "t",
-    "+",
-    "positive",
-    "pos",
-    "malignant",
-    "abnormal",
-    "是",
-    "恶性",
-    "阳性",
-    "有",
-    "ja",
-}
-_NEGATIVE = ("no ", "non", "not ", "un", "不", "未", "非")
+_POSITIVE = re.compile(r"y(es)?|t(rue)?|\+|pos(itive)?|malignant|abnormal|ja|是|有|恶性|阳性")
+_NEGATIONS = ("no ", "non", "not ", "un", "不", "未", "非")
 
 
 def _meaning(label: object) -> float | str:
@@ -36,44 +24,39 @@ def _rank(label: str) -> tuple[float, bool, bool, str]:
     meaning = _meaning(label)
     if isinstance(meaning, float):
         return meaning, False, False, ""
-    return 0, meaning in _POSITIVE, not meaning.startswith(_NEGATIVE), meaning
+    return 0, bool(_POSITIVE.fullmatch(meaning)), not meaning.startswith(_NEGATIONS), meaning
 
 
-def read_labels(column: Column, positive: object) -> tuple[Array, tuple[str, str]]:
-    """0 or 1 for each row, -1 for a gap; and the labels that became 0 and 1."""
-    name = column.name
+def read_labels(column: Column, positive: object) -> pd.Categorical:
+    """Each row's label. The categories are the label that becomes 0, then the one that is 1."""
+    target, remedy = f"The target {column.name!r}", "or set target= to another column."
     require(
         column.cells.iloc[:1000].nunique() <= 20,
-        f"The target {name!r} has many different values, but it needs two. "
+        f"{target} has many different values, but it needs two. "
         "Set target= to the column that holds the two labels.",
     )
-    codes, words = column.words
-    spellings: dict[float | str, str] = {}
-    labels = [spellings.setdefault(_meaning(word), word) for word in words]
-    places = {label: place for place, label in enumerate(spellings.values())}
-    codes = np.array([*(places[label] for label in labels), -1])[codes]
-    labels = list(places)
-    if len(labels) > 2:
-        commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
+    labels = column.words(_meaning)
+    classes = list(labels.categories)
+    if len(classes) > 2:
+        commonest = labels.value_counts().sort_values(ascending=False, kind="stable").index
         strays = [
-            f"{labels[code][:60]!r} in {name_rows(column.cells.index[codes == code])}"
-            for code in commonest[2:5]
+            f"{label[:60]!r} in {name_rows(column.cells.index[labels == label])}"
+            for label in commonest[2:5]
         ]
         raise ValueError(
-            f"The target {name!r} needs two labels but has {len(labels)}. Besides "
-            f"{listing(labels[code] for code in commonest[:2])} there is {'; '.join(strays)}. "
-            "Correct or delete those rows, or set target= to another column."
+            f"{target} needs two labels but has {len(classes)}. Besides {listing(commonest[:2])} "
+            f"there is {'; '.join(strays)}. Correct or delete those rows, {remedy}"
         )
     require(
-        len(labels) == 2,
-        f"The target {name!r} holds only {listing(labels) or 'gaps'}. "
-        "Add rows of both classes, or set target= to another column.",
+        len(classes) == 2,
+        f"{target} holds only {listing(classes) or 'gaps'}. Add rows of both classes, {remedy}",
     )
-    one = max(labels, key=_rank)
-    if positive is not None:
-        wanted = {_meaning(positive), positive if isinstance(positive, bool) else None}
-        matches = [label for label in labels if _meaning(label) in wanted]
-        require(matches, f"positive={positive!r} is not a label. Choose from {listing(labels)}.")
-        one = matches[0]
-    y = np.where(codes < 0, -1, codes == places[one])
-    return y, (labels[1 - places[one]], one)
+    if positive is None:
+        return labels.reorder_categories(sorted(classes, key=_rank))
+    wanted = {_meaning(positive), positive if isinstance(positive, bool) else None}
+    is_wanted = {label: _meaning(label) in wanted for label in classes}
+    require(
+        any(is_wanted.values()),
+        f"positive={positive!r} is not a label. Choose from {listing(classes)}.",
+    )
+    return labels.reorder_categories(sorted(classes, key=is_wanted.__getitem__))

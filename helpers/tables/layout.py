@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import mode
 
-from helpers.tables.cells import GAPS, is_number, key, plain
+from helpers.tables.cells import GAPS, decimal_mark, is_number, key, plain
 from helpers.validation import require
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
@@ -21,10 +21,15 @@ class Layout:
     header: Row  # empty if there is none
     start: int  # the number of rows above the first sample
     width: int
-    sample: list[Row]  # the first filled cells of each column
+    longest: int  # some rows end in empty cells beyond the table's width
+    worded: list[int]  # the columns that hold more than numbers
+    decimal: str | None
 
 
-def find_layout(rows: list[Row], separator: str, known: Collection[str]) -> Layout:
+def find_layout(lines: list[str], known: Collection[str], separator: str | None) -> Layout:
+    require(re.search(r"\w", "".join(lines)), "The file is empty. Save the table in it first.")
+    separator = separator or _find_separator(lines, known)
+    rows = list(split(lines, separator))
     require(
         max(map(len, rows)) <= MAX_COLUMNS,
         f"The file has over {MAX_COLUMNS:,} columns. Save only those that you need.",
@@ -34,10 +39,11 @@ def find_layout(rows: list[Row], separator: str, known: Collection[str]) -> Layo
     body = [row for row in rows[start:] if any(row)]
     require(body, "The file has a header and no rows. Add one row for each sample.")
     width = len(header) or mode(map(len, reversed(body)))
-    positions = range(max(map(len, rows[top:])))
-    sample = [filled(row[n] for row in body if n < len(row)) for n in positions]
+    longest = max(map(len, rows[top:]))
+    worded = [n for n in range(longest) if not all(map(is_number, _column(body, n)))]
     titles = [" ".join(filled(row)) for row in rows[:top] if filled(row)]
-    return Layout(separator, titles, header, start, width, sample)
+    decimal = decimal_mark(cell for row in body for cell in filled(row))
+    return Layout(separator, titles, header, start, width, longest, worded, decimal)
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -51,11 +57,15 @@ def filled(row: Iterable[str]) -> Row:
     return [plain(cell) for cell in row if cell not in GAPS]
 
 
+def _column(rows: list[Row], position: int) -> Row:
+    return filled(row[position] for row in rows if position < len(row))
+
+
 def _is_unsplit(cell: str) -> bool:
     return bool(re.search(r"[\t;,|]|^[-\d.]+ [-\d. ]+$", cell)) and not is_number(cell)
 
 
-def find_separator(lines: list[str], known: Collection[str]) -> str:
+def _find_separator(lines: list[str], known: Collection[str]) -> str:
     """The one that shows the known column names, then gives even rows of cleanly split cells."""
 
     def merit(separator: str) -> tuple[int, bool, float]:
@@ -75,12 +85,12 @@ def _header_votes(row: Row, below: list[Row]) -> tuple[int, int]:
     for_header = against = 0
     shift = not row[0]  # a saved pandas index has no name
     for position, cell in enumerate(row):
-        column = filled(other[position] for other in below if position < len(other))
+        column = _column(below, position)
         if cell in GAPS:
             continue
         if key(cell) in map(key, column):
             against += 1
-        elif is_number(plain(cell)):
+        elif is_number(cell):
             could_be_name = re.fullmatch(rf"(19|20)\d\d|{position - shift}", cell)
             against += not (could_be_name and len(below) >= 10 and len(row) > 2)
         else:
@@ -91,12 +101,12 @@ def _header_votes(row: Row, below: list[Row]) -> tuple[int, int]:
 def _find_top(rows: list[Row], separator: str, known: Collection[str]) -> tuple[int, bool]:
     """The position of the table's first row, below any title, and whether it is a header."""
     used = [row for row in rows if any(row)]
-    width = mode(map(len, reversed(used)))
-    usual = mode(sum(map(bool, row)) for row in reversed(used))
+    counts = [sum(map(bool, row)) for row in rows]
+    width, usual = mode(map(len, reversed(used))), mode(filter(None, reversed(counts)))
     full = [
         position
-        for position, row in enumerate(rows)
-        if sum(map(bool, row)) > usual / 2 and (len(row) == width or sum(map(bool, row)) == usual)
+        for position, count in enumerate(counts)
+        if count == usual or (count > usual / 2 and len(rows[position]) == width)
     ]
     for position in full[:5]:
         if any(key(cell) in known for cell in rows[position]):

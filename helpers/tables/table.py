@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.datasets import Dataset
-from helpers.tables.cells import Column, key, listing, name_rows
-from helpers.tables.features import Feature, build_matrix
+from helpers.tables.cells import key, listing, name_rows
+from helpers.tables.features import Feature, Values, build_matrix
 from helpers.tables.files import PathLike, Sheet, as_path, read_sheet
 from helpers.validation import RULES, Array, as_numbers, require
 
@@ -29,11 +29,12 @@ class Table(Dataset):
 
     def encode(self, new_rows: NewRows) -> Array:
         """X for new rows: a file, a DataFrame or a list of dicts. A gap is an error."""
-        columns = self._feature_columns(self._sheet(new_rows))
-        values = [feature.values(column) for feature, column in columns]
-        for (_, column), numbers in zip(columns, values, strict=True):
-            column.refuse(np.isnan(numbers), "is a gap. Fill it in, or remove the row")
-        return build_matrix(self.features, values, np.full(len(values[0]), True))
+        sheet = self._sheet(new_rows)
+        values = self._values(sheet)
+        for feature, cells in values.items():
+            column = sheet.find(feature.name)
+            column.refuse(pd.isna(cells), "is a gap. Fill it in, or remove the row")
+        return build_matrix(values)
 
     def save_predictions(
         self,
@@ -48,11 +49,11 @@ class Table(Dataset):
         source = as_path(new_rows) if isinstance(new_rows, str | os.PathLike) else self.path
         _require_safe_to_write(path, [self.path, source])
 
-        values = [feature.values(column) for feature, column in self._feature_columns(sheet)]
-        complete = ~np.any([np.isnan(numbers) for numbers in values], axis=0)
+        values = self._values(sheet)
+        complete = ~np.any([pd.isna(cells) for cells in values.values()], axis=0)
         p = np.full(len(complete), np.nan)
         if complete.any():
-            X = build_matrix(self.features, values, complete)
+            X = build_matrix({feature: cells[complete] for feature, cells in values.items()})
             answer = as_numbers("probability(X)", probability(X), 1)
             require(
                 len(answer) == len(X) and ((answer >= 0) & (answer <= 1)).all(),
@@ -102,8 +103,8 @@ class Table(Dataset):
             f"Give them these columns, in this order: {listing(without_target)}."
         )
 
-    def _feature_columns(self, sheet: Sheet) -> list[tuple[Feature, Column]]:
-        return [(feature, sheet.column(sheet.find(feature.name))) for feature in self.features]
+    def _values(self, sheet: Sheet) -> dict[Feature, Values]:
+        return {feature: feature.read(sheet.find(feature.name)) for feature in self.features}
 
 
 def _require_safe_to_write(path: Path, inputs: list[Path]) -> None:
