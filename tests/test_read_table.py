@@ -185,6 +185,32 @@ def test_whole_numbers_can_be_measurements(read, name):
     assert read(columns(**{name: MEASUREMENTS[name]}, **BASE)).names[1] == name
 
 
+POSTCODE_NAMES = ["zip", "ZIP Code", "zipcode", "postcode", "postal_code", "BillingZip", "邮编"]
+PHONE_NAMES = ["phone", "Phone Number", "home_phone", "Tel.", "mobile no", "联系电话", "手机号"]
+
+
+@pytest.mark.parametrize("name", POSTCODE_NAMES + PHONE_NAMES)
+def test_postcodes_and_phone_numbers_are_codes(read, name):
+    text = columns(**{name: [90210, 10001, 60614, 73301] * 10}, **BASE)
+    table = read(text)
+    assert table.names == ["intercept", "x"] and table.ids is None
+    assert f"Left out {name!r}: it holds names or codes." in table.notes
+    assert read(text, features=[name]).names == ["intercept", name]
+
+
+def test_having_or_using_a_phone_is_a_feature(read):
+    cells = {
+        "telephone": ["no", "yes"] * 20,
+        "work_phone": [0, 1] * 20,
+        "phone calls": [7, 1200] * 20,
+    }
+    assert read(columns(**cells, **BASE)).names[1:4] == [
+        "telephone=yes",
+        "work_phone",
+        "phone calls",
+    ]
+
+
 def test_the_only_feature_is_no_id(read):
     assert read(columns(x=range(1, 41), y=BASE["y"])).names == ["intercept", "x"]
 

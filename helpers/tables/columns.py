@@ -16,9 +16,13 @@ _ID_NAME = re.compile(
     r"|nr|num|number)|index|idx|row|rownames|obs|no|nr|s no|sl no|unnamed 0.*"
     r"|.*(编号|序号|学号|工号|证号|住院号|[^a-z]id)"
 )
-_PERSONAL_NAME = re.compile(
-    rf"((first|last|full|sur|family|{_THING}) ?)?name|ticket|e ?mail|(tele)?phone n(o|umber)|姓名"
+_CODE_NAME = re.compile(
+    rf"((first|last|full|sur|family|{_THING}) ?)?name|ticket|e ?mail|姓名"
+    r"|(\w+ )?((zip|post|postal|pin) ?code|zip|postal|plz) ?\d?|.*(邮编|邮政编码)"
+    r"|(\w+ )?((tele|cell)?phone|tel|mobile|fax) ?(no|nr|num|number)|.*(电话号码|手机号码?)"
 )
+# Such a column can also say whether someone has a phone, so its cells must agree.
+_PHONE_NAME = re.compile(r"(\w+ )?((tele|cell)?phone|tel|mobile|fax) ?\d?|.*(电话|手机)")
 _MEASURE_NAME = re.compile(r"\b(age|year|month|week|day|hour|minute|time|dose|temp|score)|年龄")
 _TEXT_ID = re.compile(r"\D+\d{2,}")
 _DATE_NAME = re.compile(r"(.* )?(date|timestamp|datetime)|date of .*|dob|.*日期")
@@ -47,7 +51,8 @@ def reason_to_leave_out(column: Column, position: int, is_alone: bool) -> str | 
     has_fractions = column.is_numeric and any(float(word) % 1 for word in words)
     if (column.name == "#" or is_numbered or _ID_NAME.fullmatch(name)) and not has_fractions:
         return IDS
-    if _PERSONAL_NAME.fullmatch(name):
+    is_phone = _PHONE_NAME.fullmatch(name) and any(re.search(r"\d{4}", word) for word in words)
+    if _CODE_NAME.fullmatch(name) or (is_phone and not has_fractions):
         return "it holds names or codes"
     numeric = holds_numbers(column)
     gaps = cells.isna()
