@@ -13,12 +13,18 @@ from helpers.validation import Array, require
 TIE = 1e-12  # A row this near a boundary, relative to its length, is on it.
 COLLINEAR = 1e-7  # A column that others reproduce to this precision adds nothing.
 NAMES_SHOWN = 8
+BLOCK = 2**17  # This many numbers fit in the processor's cache.
 
-Blocks = Sequence[tuple[Array, Array]]  # Z and y, a run of rows at a time.
+Blocks = Sequence[tuple[Array, Array]]  # Z and the signs 2y - 1, a run of rows at a time.
 
 
 class SeparationError(ValueError):
     """A boundary leaves no sample on the wrong side, so the weights would grow for ever."""
+
+
+def in_blocks(Z: Array, signs: Array) -> Blocks:
+    size = max(BLOCK // Z.shape[1], 1000)
+    return [(Z[i : i + size], signs[i : i + size]) for i in range(0, len(Z), size)]
 
 
 def require_independent_columns(blocks: Blocks, names: Sequence[str]) -> None:
@@ -45,8 +51,8 @@ def require_independent_columns(blocks: Blocks, names: Sequence[str]) -> None:
 def separates(blocks: Blocks, direction: Array) -> bool:
     """Does moving the weights this way help some row and harm none?"""
     tie, helps = TIE * np.linalg.norm(direction), False
-    for Z, y in blocks:
-        gains = (2 * y - 1) * (Z @ direction) / _lengths(Z)
+    for Z, signs in blocks:
+        gains = signs * (Z @ direction) / _lengths(Z)
         if gains.min() < -tie:
             return False
         helps = helps or gains.max() > tie
@@ -66,7 +72,7 @@ def search_for_separation(Z: Array, y: Array) -> Array | None:
             return None
         gains = np.where(guarded, 0, rows @ direction)
         if gains.min() >= -TIE:
-            return direction if separates([(Z, y)], direction) else None
+            return direction if separates([(Z, 2 * y - 1)], direction) else None
         guarded[np.argsort(gains)[: 10 * len(total)]] = True
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers import refusals
+from helpers.head_start import head_start
 from helpers.model import sample_costs
 from helpers.validation import Array, checked, require
 
 TOLERANCE = 1e-6  # Done when a Newton step moves no score by more than this.
 MAX_STEPS = 500
-BLOCK = 2**17  # This many numbers fit in the processor's cache.
 ROUNDING = 1 + 1e-9  # A cost that rises by less than this factor has not really risen.
 
 
@@ -34,9 +34,13 @@ def fit(X: Array, y: Array, *, l2: float = 0.0, names: Sequence[str] | None = No
     require((X[:, 0] == 1).all(), "X must start with a column of ones. Use add_intercept(X).")
     require(0 < y.sum() < m, f"y holds only class {y[0]:g}. Include samples of both classes.")
 
-    centre, spread = _centre_and_spread(X, l2)
+    centre, spread = _centre_and_spread(X)
     Z = X
-    if centre.any() or (spread != 1).any():
+    if spread.min() > 0.1 and max(spread.max(), np.abs(centre).max()) < 10:  # Saves a copy.
+        centre, spread = np.zeros(n), np.ones(n)
+    else:
+        spread[1:] = np.maximum(spread[1:], np.sqrt(l2))  # Or l2 / spread² could overflow.
+        spread[spread == 0] = 1
         Z = X - centre
         Z /= spread
     penalty = (np.sqrt(l2) / spread) ** 2
@@ -63,7 +67,7 @@ def fit(X: Array, y: Array, *, l2: float = 0.0, names: Sequence[str] | None = No
     return Fit(weights, errors, float(search.cost / m), search.steps)
 
 
-def _centre_and_spread(X: Array, l2: float) -> tuple[Array, Array]:
+def _centre_and_spread(X: Array) -> tuple[Array, Array]:
     """Each column's median, and its typical distance from it. Outliers sway neither."""
     sample = np.sort(X[:: 1 + len(X) // 100], axis=0)
     centre = sample[len(sample) // 2]
@@ -71,12 +75,9 @@ def _centre_and_spread(X: Array, l2: float) -> tuple[Array, Array]:
     middle_of_nonzero = (len(sample) - 1 + (distances == 0).sum(axis=0)) // 2
     spread = distances[middle_of_nonzero, np.arange(len(centre))]
     centre[0], spread[0] = 0, 1
-    for j in np.flatnonzero(spread == 0):  # A constant, or an indicator too rare for the sample.
+    for j in np.nonzero(spread == 0)[0]:  # A constant, or an indicator too rare for the sample.
         spread[j] = np.abs(X[:, j] - centre[j]).max()
-    if np.all((spread > 0.1) & (spread < 10) & (np.abs(centre) < 10)):
-        return np.zeros_like(centre), np.ones_like(spread)  # Fine as it is, which saves a copy.
-    spread[1:] = np.maximum(spread[1:], np.sqrt(l2))  # Or l2 / spread² could overflow.
-    return centre, np.where(spread == 0, 1, spread)
+    return centre, spread
 
 
 def _separable(Z: Array, y: Array) -> bool:
@@ -89,9 +90,8 @@ class _Search:
     """The search for the w that minimizes sum(sample_costs(Zw, y)) + sum(penalty · w²) / 2."""
 
     def __init__(self, Z: Array, y: Array, penalty: Array) -> None:
-        self.Z, self.y, self.penalty = Z, y, penalty
-        size = max(BLOCK // Z.shape[1], 1000)
-        self.blocks = [(Z[i : i + size], y[i : i + size]) for i in range(0, len(y), size)]
+        self.Z, self.y, self.signs, self.penalty = Z, y, 2 * y.astype(np.float32) - 1, penalty
+        self.blocks = refusals.in_blocks(Z, self.signs)
         share = y.sum() / len(y)
         self.w = np.zeros(Z.shape[1])  # Start at the best model that ignores the features.
         self.w[0] = np.log(share / (1 - share))
@@ -101,11 +101,15 @@ class _Search:
         self.converged = False
         self.escape: Array | None = None  # A direction in which the cost falls for ever.
 
-    def run(self, names: Sequence[str] | None = None, tolerance: float = TOLERANCE) -> None:
+    def run(self, names: Sequence[str] | None = None) -> None:
         """Step until converged, separated or stuck. Given names, refuse collinear columns."""
-        self.head_start(tolerance)
+        guess, self.steps = head_start(self.Z, self.signs, self.penalty, self.w, TOLERANCE)
+        cost, gradient, hessian = self.measure(guess)
+        if cost <= self.cost * ROUNDING:
+            self.w, self.cost = guess, cost
+        else:
+            self.cost, gradient, hessian = self.measure(self.w)
         unpenalized, nearly_singular = not self.penalty.any(), False
-        self.cost, gradient, hessian = self.measure(self.w)
         while self.steps < MAX_STEPS:
             root = _inverse_root(hessian)
             nearly_singular = root is None
@@ -123,8 +127,8 @@ class _Search:
             if unpenalized and self.cost < 0.5:  # One row on the wrong side would cost log 2.
                 self.escape = self.w
                 return
-            if gain < tolerance * len(self.y):  # Flat: the minimum, or a slope without an end.
-                if all(_settled(Z, self.w, step, tolerance) for Z, _ in self.blocks):
+            if gain < TOLERANCE * len(self.y):  # Flat: the minimum, or a slope without an end.
+                if all(_settled(Z, self.w, step) for Z, _ in self.blocks):
                     self.w, self.cost, self.converged = self.w + step, self.cost - gain, True
                     break
                 if unpenalized and refusals.separates(self.blocks, step):
@@ -142,56 +146,25 @@ class _Search:
         if unpenalized and (nearly_singular or not self.converged):  # Rounding may hide an escape.
             self.escape = refusals.search_for_separation(self.Z, self.y)
 
-    def head_start(self, tolerance: float) -> None:
-        """On large data, get close without a full Hessian. Only a lower cost is ever kept."""
-        m, n = self.Z.shape
-        stride = min(m // max(30 * n, 1500), 30) | 1  # Odd, in case the classes alternate.
-        y = self.y[::stride]
-        if stride == 1 or min(y.sum(), len(y) - y.sum()) < 2 * n:
-            return
-        # A slight penalty gives the subsample a minimum, even if it is separable or collinear.
-        sample = _Search(self.Z[::stride].copy(), y, self.penalty / stride + 1e-3)
-        sample.run(tolerance=0.3)
-        inverse = sample.root @ sample.root.T / stride
-        w, gain = sample.w, np.inf
-        cost, gradient, _ = self.measure(w, with_hessian=False)
-        while cost <= self.cost * ROUNDING:
-            self.w, self.cost, self.steps = w, cost, self.steps + 1
-            step = -inverse @ gradient
-            gain, last_gain = -gradient @ step / 2, gain
-            w = w + step
-            if 0 <= gain < tolerance**2 * cost:  # Close enough for one Newton step to finish.
-                self.w = w
-                return
-            if not 0 < gain < last_gain / 2:  # Slow progress: full Hessians will be quicker.
-                return
-            cost, new_gradient, _ = self.measure(w, with_hessian=False)
-            # The BFGS update: correct the inverse by how the gradient changed along the step.
-            change, gradient = new_gradient - gradient, new_gradient
-            scaled = step / (step @ change)
-            inverse -= np.outer(scaled, change @ inverse)
-            inverse += np.outer(step - inverse @ change, scaled)
-
-    def measure(self, w: Array, with_hessian: bool = True) -> tuple[float, Array, Array]:
+    def measure(self, w: Array) -> tuple[float, Array, Array]:
         """The summed cost, its gradient and its Hessian, in one pass over the rows."""
         gradient = self.penalty * w
         cost, hessian = gradient @ w / 2, np.diag(self.penalty)
-        for Z, y in self.blocks:
-            costs = sample_costs(Z @ w, y)
+        for Z, signs in self.blocks:
+            costs = sample_costs(signs * (Z @ w), 1)
             miss = -np.expm1(-costs)  # |p - y|, exact even where p would round to 1.
             cost += costs.sum()
-            gradient += np.copysign(miss, 0.5 - y) @ Z
-            if with_hessian:
-                weighted = _weighted(Z, miss)
-                hessian += weighted.T @ weighted
-                del weighted  # Or two blocks would be in memory at once.
+            gradient -= (signs * miss) @ Z
+            weighted = _weighted(Z, miss)
+            hessian += weighted.T @ weighted
+            del weighted  # Or two blocks would be in memory at once.
         return cost, gradient, hessian
 
     def careful_inverse_root(self) -> Array | None:
         """The same root by QR, which is slower than forming the Hessian but keeps more digits."""
         R = np.diag(np.sqrt(self.penalty))
-        for Z, y in self.blocks:
-            miss = -np.expm1(-sample_costs(Z @ self.w, y))
+        for Z, signs in self.blocks:
+            miss = -np.expm1(-sample_costs(signs * (Z @ self.w), 1))
             R = refusals.triangle(R, _weighted(Z, miss))
         return np.linalg.inv(R) if np.isfinite(R).all() and R.diagonal().all() else None
 
@@ -210,5 +183,6 @@ def _inverse_root(hessian: Array) -> Array | None:
     return root if (hessian.diagonal() @ root**2).sum() < 1e10 else None
 
 
-def _settled(Z: Array, w: Array, step: Array, tolerance: float) -> bool:
-    return bool((np.abs(Z @ step) <= tolerance * (1 + np.abs(Z @ w))).all())
+def _settled(Z: Array, w: Array, step: Array) -> bool:
+    moves = np.abs(Z @ step) / TOLERANCE
+    return bool(moves.max() <= 1 or (moves <= 1 + np.abs(Z @ w)).all())

@@ -223,6 +223,12 @@ def test_large_data_of_every_kind(kind):
     assert_matches_statsmodels(X, y)
 
 
+@pytest.mark.parametrize("guess", [np.nan, np.inf, 50.0, 0.3])
+def test_a_bad_head_start_leaves_the_answer_unchanged(guess, monkeypatch):
+    monkeypatch.setattr(solver, "head_start", lambda *given: (np.full(3, guess), 0))
+    assert_matches_statsmodels(*simulated(300, 2))
+
+
 def test_large_data_with_a_penalty():
     X, y = simulated(60_000, 6)
     assert_allclose(fit(X, y, l2=500).weights, scikit_learn_weights(X, y, 500), atol=1e-9)
@@ -296,8 +302,9 @@ def test_the_linear_programme_decides_when_newton_is_cut_short(monkeypatch):
 
 
 @pytest.mark.parametrize("units", [1, 1000])
-def test_extra_memory_stays_under_twice_the_data(units):
-    X, y = simulated(200_000, 10)
+@pytest.mark.parametrize("shape", [(200_000, 10), (12_000, 150)])
+def test_extra_memory_stays_under_twice_the_data(units, shape):
+    X, y = simulated(*shape)
     X[:, 1:] *= units
     tracemalloc.start()
     fit(X, y)
