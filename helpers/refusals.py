@@ -79,14 +79,14 @@ def search_for_separation(Z: Array, y: Array) -> Array | None:
 def separation_error(
     Z: Array, y: Array, names: Sequence[str], direction: Array, separable: Callable[[Array], bool]
 ) -> SeparationError:
-    """Blame one column if one is enough, otherwise as few of the most influential as will do."""
+    """Blame the first column that is enough, or else as few of the most influential as will do."""
     lowest = [Z[y == label].min(axis=0) for label in (0, 1)]
     highest = [Z[y == label].max(axis=0) for label in (0, 1)]
     enough_alone = (highest[0] <= lowest[1]) | (highest[1] <= lowest[0])
-    influence = np.abs(direction) * (np.maximum(*highest) - np.minimum(*lowest))
-    ranked = 1 + np.argsort(-influence[1:])
-    blamed = ranked[enough_alone[ranked]][:1]
+    blamed = 1 + np.flatnonzero(enough_alone[1:])[:1]
     if not blamed.size:
+        influence = np.abs(direction) * (np.maximum(*highest) - np.minimum(*lowest))
+        ranked = 1 + np.argsort(-influence[1:])
         count = bisect_left(
             range(len(ranked)), True, lo=2, key=lambda k: separable(Z[:, [0, *ranked[:k]]])
         )
