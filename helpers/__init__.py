@@ -11,7 +11,7 @@ _MODULES = {
     "splitting": "split folds",
     "metrics": "confusion_matrix roc_curve auc calibration",
     "multiclass": "softmax softmax_gradient",
-    "refusals": "SeparationError",
+    "fitting.refusals": "SeparationError",
     "pictures.plots": "new_axes show plot_data plot_boundary",
     "pictures.explore_model": "explore_line explore_probability explore_costs explore_slope",
     "pictures.explore_training": "explore_descent explore_scaling explore_race explore_softmax",
@@ -21,7 +21,7 @@ _MODULES = {
     "exercises.catalogue": "add_exercises",
     "datasets": "Dataset DATA_FOLDER load_tumors load_diagnostic load_thyroid load_iris "
     "two_squares",
-    "solver": "fit",
+    "fitting.solver": "fit",
     "tables.reading": "read_table",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -13,8 +13,9 @@ from scipy.special import expit
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import helpers
-from helpers import add_intercept, fit, refusals, solver
-from helpers.refusals import SeparationError
+from helpers import add_intercept, fit
+from helpers.fitting import refusals, solver
+from helpers.fitting.refusals import SeparationError
 
 seeds = st.integers(0, 2**32 - 1)
 

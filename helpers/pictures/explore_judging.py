@@ -8,6 +8,8 @@ from matplotlib.figure import Figure
 
 from helpers.datasets import Dataset
 from helpers.features import curved_features
+from helpers.fitting.refusals import SeparationError
+from helpers.fitting.solver import fit
 from helpers.metrics import confusion_matrix, roc_curve
 from helpers.model import cost, predict, sigmoid
 from helpers.pictures.explorer import (
@@ -20,8 +22,6 @@ from helpers.pictures.explorer import (
     slider,
 )
 from helpers.pictures.plots import BLUE, GREEN, GREY, ORANGE, Region, plot_data
-from helpers.refusals import SeparationError
-from helpers.solver import fit
 from helpers.validation import Array, checked
 
 TINY_PENALTY = 1e-4

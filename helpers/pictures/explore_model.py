@@ -8,11 +8,11 @@ from matplotlib.colors import BoundaryNorm, LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from helpers.datasets import Dataset
-from helpers.descent import CostSurface
 from helpers.metrics import confusion_matrix
 from helpers.model import predict, sigmoid
 from helpers.pictures.explorer import Explorer, Update, moving_line, panels, slider
 from helpers.pictures.plots import BLUE, GREY, ORANGE, Region, plot_data
+from helpers.surface import CostSurface
 from helpers.validation import Array
 
 

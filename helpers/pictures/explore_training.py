@@ -11,8 +11,10 @@ from matplotlib.figure import Figure
 
 from helpers import model
 from helpers.datasets import Dataset
-from helpers.descent import CostSurface, descend, is_flat
+from helpers.descent import descend, is_flat
 from helpers.features import standardize
+from helpers.fitting.refusals import SeparationError
+from helpers.fitting.solver import fit
 from helpers.learner_code import explain, is_gap
 from helpers.multiclass import softmax, softmax_gradient
 from helpers.pictures.explorer import (
@@ -27,8 +29,7 @@ from helpers.pictures.explorer import (
     step_axis,
 )
 from helpers.pictures.plots import BLUE, COLORS, GREEN, GREY, ORANGE, Region, plot_data
-from helpers.refusals import SeparationError
-from helpers.solver import fit
+from helpers.surface import CostSurface
 from helpers.validation import Array, require
 
 Gradient = Callable[[Array], Array]

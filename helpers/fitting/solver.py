@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers import refusals
-from helpers.head_start import head_start
+from helpers.fitting import refusals
+from helpers.fitting.head_start import head_start
 from helpers.model import sample_costs
 from helpers.validation import Array, checked, require
 

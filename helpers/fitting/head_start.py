@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from helpers import refusals
+from helpers.fitting import refusals
 from helpers.validation import Array
 
 MOST_STEPS = 15
