@@ -156,3 +156,18 @@ def test_the_documented_way_to_add_an_exercise(tmp_path):
             helpers.add_exercises(tmp_path / "extra.toml")
     finally:
         exercises.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("hessian", lambda w, X: helpers.hessian(w, X) * len(X) / 699),
+        (
+            "standard_errors",
+            lambda w, X: np.diag(np.linalg.inv(699 * helpers.hessian(w, X))) ** 0.5,
+        ),
+        ("softmax_gradient", lambda W, X, Y: X.T @ (helpers.softmax(X @ W) - Y) / 150),
+    ],
+)
+def test_a_typed_in_count_is_not_taken_for_a_missing_one(name, function):
+    assert check(name, function).mistakes == ("typed in a count",)

@@ -17,6 +17,11 @@ from helpers.learner_code import Endless, explain, is_gap, time_limit
 
 # A mistake's name (None if it is not a known one), and what to tell the learner.
 Finding = tuple[str | None, str]
+FIXED_COUNT = (
+    "typed in a count",
+    "Your answer suits only one size of data. Look for a number from the lesson, such as 3 or "
+    "699, where the formula has m. Work m out from the arguments, with `len`.",
+)
 IDLE_STEPS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}  # An empty body.
 
 
@@ -213,7 +218,12 @@ class Attempt:
             return [("produced nan or inf", f"{words} an exp that overflows.\n{self._example(k)}")]
         for name, mistake in self.exercise.mistakes.items():
             for source in self.exercise.with_mistakes((name,)):
-                if factor := _factor(self.answers, self._outcomes(source)):
+                wrong = self._outcomes(source)
+                if factor := _factor(self.answers, wrong):
+                    pairs = zip(wrong, self.expected, strict=True)
+                    # A mistake that only rescales the answer has left out m, or the like.
+                    if factor > 0 and all(_factor([a], [b]) for a, b in pairs):
+                        return [FIXED_COUNT]
                     return [(name, mistake.says), self._scaled(factor, "Apart from that, your")]
         if np.allclose(answer.value.squeeze(), expected.squeeze(), rtol=1e-3, atol=5e-3):
             words = "Very close. Look for a `round`, or a typed-in constant such as 2.718."
