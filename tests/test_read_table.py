@@ -340,3 +340,24 @@ def test_published_defaults(published):
     kept = [feature.name for feature in titanic.features]
     assert kept == ["Pclass", "Sex", "Age", "SibSp", "Parch", "Fare", "Embarked"]
     assert "Left out 'Cabin': 687 of its 891 cells are empty." in titanic.notes
+
+
+def test_a_column_that_varies_only_in_dropped_rows_is_left_out(read):
+    text = "dose,ward,label\n1.5,2,0\n2.5,2,1\n3.5,2,0\n?,7,1\n"
+    assert read(text).names == ["intercept", "dose"]
+    with pytest.raises(ValueError, match="'ward' never varies in the rows used"):
+        read(text, features=["dose", "ward"])
+
+
+def test_text_ids_under_any_name_tie_rows_together_and_gaps_among_them_do_not(read):
+    ids = [f"P{k // 2:03}" for k in range(60)] + ["", ""]
+    table = read("who,dose,label\n" + "".join(f"{i},{k}.5,{k % 2}\n" for k, i in enumerate(ids)))
+    assert table.names == ["intercept", "dose"]
+    assert list(table.ids[:60]) == ids[:60] and len(set(table.ids)) == 32
+
+
+def test_a_column_of_numbers_and_many_words_is_left_out(read):
+    codes = [*"123456" * 2, *"abcdef"] * 4
+    table = read("dose,bay,label\n" + "".join(f"{k}.5,{c},{k % 2}\n" for k, c in enumerate(codes)))
+    assert table.names == ["intercept", "dose"]
+    assert "Left out 'bay': it mixes numbers with text" in "".join(table.notes)
