@@ -37,9 +37,10 @@ STYLE = """<style>
 .explorer > .widget-html { margin: 0; }
 .explorer img, .explorer .plot { display: block; width: 100cqw; height: 45cqw; }
 .explorer > .frame { margin-top: -45cqw; height: calc(45cqw + 4.6em); contain: strict; }
-.explorer .plot p { height: 100%; margin: 0; background: white; color: black; }
-.explorer .words, .explorer .plot p { line-height: 1.4; white-space: pre-wrap; overflow: auto; }
-.explorer .words { height: 4.6em; }
+.explorer .plot p { height: 100%; margin: 0; display: grid; place-content: center; }
+.explorer .plot p { background: #fffe; color: black; }
+.explorer .words { height: 4.6em; overflow: auto; }
+.explorer .words, .explorer .plot p { padding: 0 1em; line-height: 1.4; white-space: pre-wrap; }
 .explorer.jupyter-widgets-disconnected > * { opacity: 0.3; pointer-events: none; }
 .explorer.jupyter-widgets-disconnected::after {
     content: "The kernel has restarted. Run the cells down to this one again.";
