@@ -171,3 +171,29 @@ def test_the_documented_way_to_add_an_exercise(tmp_path):
 )
 def test_a_typed_in_count_is_not_taken_for_a_missing_one(name, function):
     assert check(name, function).mistakes == ("typed in a count",)
+
+
+def test_a_leftover_number_is_not_taken_for_a_missing_division():
+    notebook = {"s": np.float64(1.7)}
+    exec("def standardize(features): return (features - features.mean(axis=0)) / s", notebook)
+    result = check("standardize", notebook["standardize"])
+    assert result.mistakes == ("used a variable from another cell",)
+
+
+def test_only_an_argument_that_is_ignored_is_called_so():
+    assert "depend on `W`." in str(check("predict_class", lambda W, X: np.argmax(X, axis=1)))
+    assert "depend on" not in str(check("scale_new_rows", lambda new, old: new / old.std(axis=0)))
+
+
+def test_returned_text_is_shown():
+    words = str(check("safe_sigmoid", lambda z: np.where(z >= 0, "high", "low")))
+    assert "'high'" in words and "no text" in words
+
+
+def test_a_sampled_auc_is_not_blamed_on_rounding_alone():
+    def auc(p, y):
+        generator = np.random.default_rng(0)
+        gaps = generator.choice(p[y == 1], 100_000) - generator.choice(p[y == 0], 100_000)
+        return np.mean(gaps > 0) + np.mean(gaps == 0) / 2
+
+    assert "random sample" in str(check("auc", auc))

@@ -2,6 +2,7 @@
 
 import contextlib
 import dis
+import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -23,6 +24,7 @@ FIXED_COUNT = (
     "699, where the formula has m. Work m out from the arguments, with `len`.",
 )
 IDLE_STEPS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}  # An empty body.
+LEFTOVERS = {"m", "n", "s", "spread", "p", "p_a", "p_b", "p_c", "data"}  # Not always arrays.
 
 
 def _shown(value: Any) -> str:
@@ -135,8 +137,7 @@ class Attempt:
         """A notebook is full of leftovers called p and y, which make any other diagnosis false."""
         leftovers = getattr(self.function, "__globals__", {})
         for name in (step.argval for step in self._steps if step.opname == "LOAD_GLOBAL"):
-            value = leftovers.get(name)
-            if name in ("m", "n", "data") and value is not None or isinstance(value, np.ndarray):
+            if name in LEFTOVERS & leftovers.keys() or isinstance(leftovers.get(name), np.ndarray):
                 words = (
                     f"Your function uses the `{name}` of another cell. Work only from the "
                     f"arguments, `{'`, `'.join(self.exercise.probes[0])}`, and compute the rest."
@@ -191,8 +192,8 @@ class Attempt:
             )
             return [("returned nothing", words)]
         if answer.value is None:
-            kind = type(answer.returned).__name__
-            words = f"Your function returns a {kind}. Return only the numbers that were asked for."
+            shown = f"Your function returns `{textwrap.shorten(repr(answer.returned), 80)}`."
+            words = f"{shown} Return only the numbers that were asked for, and no text."
             return [("returned the wrong kind of thing", words)]
         facts = NAMES | self.exercise.probes[k] | {"got": answer.value, "expected": expected}
         same_shape = answer.value.squeeze().shape == expected.squeeze().shape
@@ -232,15 +233,14 @@ class Attempt:
 
     def _unused_arguments(self) -> list[str]:
         """Those that the solution responds to when they change, and the answer does not."""
-        probe, unused = self.exercise.probes[-1], []
+        probe, last, unused = self.exercise.probes[-1], self.answers[-1], []
         solution = self.exercise.compile(self.exercise.solution)
         for name, value in probe.items():
-            other = probe | {name: 1 - value if name in ("y", "p", "predicted") else value * 2 + 1}
-            if run(solution, other).agrees_with(self.expected[-1]):
-                continue
-            if self.answers[-1].value is not None and self._run_theirs(other).agrees_with(
-                self.answers[-1]
-            ):
+            # A stretch alone leaves an argmax as it was, and a mirror image a spread.
+            others = [probe | {name: changed} for changed in (value * 2 + 1, 1 - value)]
+            same = (self._run_theirs(other).agrees_with(last) for other in others)
+            matters = (not run(solution, other).agrees_with(self.expected[-1]) for other in others)
+            if last.value is not None and all(same) and any(matters):
                 unused.append(name)
         return unused
 
