@@ -144,7 +144,7 @@ def _read_rows(file: TextIO, layout: Layout, verbatim: bool) -> pd.DataFrame:
             )
 
     try:
-        frame = parse(positions if verbatim else layout.worded)
+        frame = parse(positions if verbatim else layout.truths)
     except pd.errors.ParserError:
         _require_even_rows(file, layout)
         raise

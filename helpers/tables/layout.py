@@ -22,7 +22,7 @@ class Layout:
     start: int  # the number of rows above the first sample
     width: int
     longest: int  # some rows end in empty cells beyond the table's width
-    worded: list[int]  # the columns that hold more than numbers
+    truths: list[int]  # the columns that hold true or false, which pandas would respell
     decimal: str | None
 
 
@@ -40,10 +40,10 @@ def find_layout(lines: list[str], known: Collection[str], separator: str | None)
     require(body, "The file has a header and no rows. Add one row for each sample.")
     width = len(header) or mode(map(len, reversed(body)))
     longest = max(map(len, rows[top:]))
-    worded = [n for n in range(longest) if not all(map(is_number, _column(body, n)))]
+    truths = [n for n in range(longest) if {"true", "false"} & set(map(key, _column(body, n)))]
     titles = [" ".join(filled(row)) for row in rows[:top] if filled(row)]
     decimal = decimal_mark(cell for row in body for cell in filled(row))
-    return Layout(separator, titles, header, start, width, longest, worded, decimal)
+    return Layout(separator, titles, header, start, width, longest, truths, decimal)
 
 
 def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
