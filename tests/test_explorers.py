@@ -119,9 +119,10 @@ def test_the_dot_on_the_roc_curve_is_at_the_threshold_s_rates():
     assert dot[0] == pytest.approx([17 / 458, 215 / 241])
 
 
-def test_one_batch_of_all_the_rows_is_full_batch_descent():
+@pytest.mark.parametrize("rate", [1, 10**-0.3, 0.123])
+def test_one_batch_of_all_the_rows_is_full_batch_descent(rate):
     explorer = make("explore_race")
-    move(explorer, 699, 1, 15)
+    move(explorer, 699, rate, 15)
     full, mini, _ = moving(explorer.figure.axes[1])
     assert mini == pytest.approx(full)
 

@@ -1,6 +1,5 @@
 """The explorers of lessons 5, 6, 10 and 12: how a run of training goes."""
 
-import inspect
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
@@ -9,13 +8,13 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from helpers import model
 from helpers.datasets import Dataset
 from helpers.descent import descend, is_flat
 from helpers.features import standardize
 from helpers.fitting.refusals import SeparationError
 from helpers.fitting.solver import fit
 from helpers.learner_code import explain, is_gap
+from helpers.model import hessian, sigmoid
 from helpers.multiclass import softmax, softmax_gradient
 from helpers.pictures.explorer import (
     CannotDraw,
@@ -77,12 +76,20 @@ def _learners_gradient(function: Callable[..., Array], data: Dataset) -> Gradien
     return gradient
 
 
-def _paths_in_advance(surface: CostSurface, rate: Any) -> dict[str, Array]:
-    """Descend at every notch of the slider at once, which costs little more than ten of them."""
-    rates = 10 ** np.arange(rate.min, rate.max + rate.step / 2, rate.step)
+def _rounded(rate: float) -> float:
+    """The browser and numpy can disagree on a notch's last digits."""
+    return float(f"{rate:.9g}")
+
+
+def _notches(rate: Any) -> tuple[float, ...]:
+    """Every rate on a slider. Descending at all of them at once costs little more than at ten."""
+    return tuple(map(_rounded, 10 ** np.arange(rate.min, rate.max + rate.step / 2, rate.step)))
+
+
+def _paths_in_advance(surface: CostSurface, rates: tuple[float, ...]) -> dict[float, Array]:
     steps = min(MOST_STEPS, 1_500_000 // len(surface.rows))  # Large data must not hold up the cell.
-    paths = descend(surface.gradient, np.zeros((len(rates), 3)), rates[:, None], steps)
-    return {f"{each:.9g}": paths[:, k] for k, each in enumerate(rates)}
+    paths = descend(surface.gradient, np.zeros((len(rates), 3)), np.vstack(rates), steps)
+    return {rate: paths[:, k] for k, rate in enumerate(rates)}
 
 
 def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None) -> Explorer:
@@ -96,10 +103,10 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
     slopes = surface.gradient if gradient is None else _learners_gradient(gradient, data)
 
     rate_slider = log_slider("learning rate", 0.1, 0.001, 10, 20)
-    paths = _paths_in_advance(surface, rate_slider) if gradient is None else {}
+    paths = _paths_in_advance(surface, _notches(rate_slider)) if gradient is None else {}
 
     def path_to(rate: float, iterations: int) -> Array:
-        path = paths.get(key := f"{rate:.9g}", np.zeros((1, 3)))
+        path = paths.get(key := _rounded(rate), np.zeros((1, 3)))
         if (missing := iterations + 1 - len(path)) > 0:
             try:
                 path = paths[key] = np.vstack([path[:-1], descend(slopes, path[-1], rate, missing)])
@@ -135,10 +142,7 @@ def explore_descent(data: Dataset, gradient: Callable[..., Array] | None = None)
 
         return update
 
-    controls = [
-        rate_slider,
-        slider("iterations", 1000, 0, MOST_STEPS),
-    ]
+    controls = [rate_slider, slider("iterations", 1000, 0, MOST_STEPS)]
     alt = "The cost at each step of gradient descent, beside the boundary that it has reached."
     return Explorer(draw, controls, alt, play=True)
 
@@ -186,22 +190,26 @@ def explore_race(data: Dataset) -> Explorer:
     """Full-batch descent, mini-batches and Newton's method, pass for pass through the data."""
     X, y, passes = standardize(data.X), data.y, 15
     surface, best, zero = CostSurface(X, y), fit(X, y), np.zeros(X.shape[1])
-    newton = descend(
-        lambda w: np.linalg.solve(model.hessian(w, X), surface.gradient(w)), zero, 1, passes
-    )
+    newton = descend(lambda w: np.linalg.solve(hessian(w, X), surface.gradient(w)), zero, 1, passes)
     orders = np.random.default_rng(0).permuted(np.tile(np.arange(len(y)), (passes, 1)), axis=1)
     shuffles = [(X[order], y[order]) for order in orders]
-    batch_gradient = inspect.unwrap(model.gradient)  # Skip the input checks: fit has made them.
+    rate_slider = log_slider("learning rate", 1, 0.01, 10, 10)
+    notches = _notches(rate_slider)
 
-    @lru_cache(maxsize=1)  # Moving through the passes needs no new run.
-    def mini_batches(size: int, rate: float) -> Array:
-        path, w = [zero], zero
+    @lru_cache(maxsize=16)
+    def mini_batches(size: int, rates: tuple[float, ...]) -> dict[float, Array]:
+        W, column = np.zeros((len(rates), len(zero))), np.vstack(rates)
+        paths = [W]
         for rows, labels in shuffles:
             for first in range(0, len(y), size):
-                batch = slice(first, first + size)
-                w = w - rate * batch_gradient(w, rows[batch], labels[batch])
-            path.append(w)
-        return np.array(path)
+                batch, truth = rows[first : first + size], labels[first : first + size]
+                W = W - column * (sigmoid(W @ batch.T) - truth) @ batch / len(batch)
+            paths.append(W)
+        return dict(zip(rates, np.stack(paths, axis=1), strict=True))
+
+    sizes = [8, 16, 32, 64, 128, 256, len(y)]
+    for size in sizes:  # In advance, so that no slider has to wait.
+        mini_batches(size, notches)
 
     def draw(figure: Figure) -> Update:
         chart, plane = panels(figure)
@@ -219,8 +227,9 @@ def explore_race(data: Dataset) -> Explorer:
 
         def update(size: int, rate: float, done: int) -> str:
             full = descend(surface.gradient, zero, rate, passes)
-            words = []
-            runs = zip(styles, (full, mini_batches(size, rate), newton), lines, strict=True)
+            rate, words = _rounded(rate), []
+            mini = mini_batches(size, notches if rate in notches else (rate,))[rate]
+            runs = zip(styles, (full, mini, newton), lines, strict=True)
             for name, path, (curve, trail) in runs:
                 excess = np.maximum(surface.costs(path[: done + 1]) - best.cost, 1e-8)
                 curve.set_data(range(done + 1), excess)
@@ -230,11 +239,7 @@ def explore_race(data: Dataset) -> Explorer:
 
         return update
 
-    controls = [
-        choice_slider("batch size", 32, [8, 16, 32, 64, 128, 256, len(y)]),
-        log_slider("learning rate", 1, 0.01, 10, 10),
-        slider("passes", 1, 0, passes),
-    ]
+    controls = [choice_slider("batch size", 32, sizes), rate_slider, slider("passes", 1, 0, passes)]
     return Explorer(draw, controls, "Three ways to train, racing to the minimum.", play=True)
 
 
