@@ -10,6 +10,7 @@ from sklearn import metrics
 
 import helpers
 from helpers.pictures.explore_training import steps_to_draw
+from helpers.pictures.overlay import overlay
 
 # Older matplotlib trips deprecations in newer pyparsing, which learners never see.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore::DeprecationWarning")
@@ -125,6 +126,21 @@ def test_one_batch_of_all_the_rows_is_full_batch_descent(rate):
     move(explorer, 699, rate, 15)
     full, mini, _ = moving(explorer.figure.axes[1])
     assert mini == pytest.approx(full)
+
+
+def test_a_short_last_batch_is_averaged_over_its_own_rows():
+    explorer = make("explore_race")
+    move(explorer, 256, 1, 1)
+    X, w = helpers.standardize(DATA.X), np.zeros(3)
+    for rows in np.split(np.random.default_rng(0).permutation(699), [256, 512]):
+        w = w - helpers.gradient(w, X[rows], DATA.y[rows])
+    assert moving(explorer.figure.axes[1])[1][-1] == pytest.approx(w[1:])
+
+
+def test_a_fill_that_reaches_beyond_the_figure_keeps_its_corners():
+    ax = helpers.new_axes(xlim=(0, 1), ylim=(0, 1))
+    svg = overlay(ax.figure, ax.fill([-9, 9, 0], [-9, -9, 9]))
+    assert re.findall("[MLZ]", re.search(' d="(.*?)"', svg)[1]) == list("MLLZ")
 
 
 def test_an_interval_s_width_follows_the_normal_quantiles():

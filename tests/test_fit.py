@@ -230,6 +230,14 @@ def test_a_bad_head_start_leaves_the_answer_unchanged(guess, monkeypatch):
     assert_matches_statsmodels(*simulated(300, 2))
 
 
+@pytest.mark.parametrize("l2", [0, 300])
+def test_the_head_start_alone_comes_close(l2):
+    X, y = simulated(60_000, 6)
+    start, penalty = np.zeros(7), np.r_[0, [l2] * 6]
+    guess, _ = solver.head_start(X, 2 * y - 1, penalty, start, 1e-6)
+    assert_allclose(guess, scikit_learn_weights(X, y, l2 or 1e-9), atol=1e-5)
+
+
 def test_large_data_with_a_penalty():
     X, y = simulated(60_000, 6)
     assert_allclose(fit(X, y, l2=500).weights, scikit_learn_weights(X, y, 500), atol=1e-9)
