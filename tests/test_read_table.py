@@ -361,3 +361,9 @@ def test_a_column_of_numbers_and_many_words_is_left_out(read):
     table = read("dose,bay,label\n" + "".join(f"{k}.5,{c},{k % 2}\n" for k, c in enumerate(codes)))
     assert table.names == ["intercept", "dose"]
     assert "Left out 'bay': it mixes numbers with text" in "".join(table.notes)
+
+
+def test_a_final_full_stop_makes_no_new_category_or_label(read):
+    table = read("sex,dose,label\nmale,1.5,no\nfemale,2.5,yes\nmale.,3.5,yes.\nfemale,4.5,no\n")
+    assert table.names == ["intercept", "sex=male", "dose"]
+    assert (list(table.X[:, 1]), list(table.y)) == ([1, 0, 1, 0], [0, 1, 1, 0])

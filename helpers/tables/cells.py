@@ -26,7 +26,7 @@ def plain(cell: object) -> str:
 
 def key(cell: object) -> str:
     """What spellings of one word share. Only in genotypes (AA, Aa, aa) does case matter."""
-    word = plain(cell)
+    word = plain(cell).removesuffix(".")
     return word if re.fullmatch(r"(?i)([a-z])\1", word) else word.casefold()
 
 
