@@ -16,6 +16,7 @@ from matplotlib.path import Path
 
 # Each takes one point. "%.0s" drops a coordinate that SVG has no use for.
 COMMANDS = {Path.MOVETO: "M%.1f %.1f", Path.LINETO: "L%.1f %.1f", Path.CLOSEPOLY: "Z%.0s%.0s"}
+DOT = Path(np.zeros((2, 2)))  # With round ends, a line of no length is the cheapest disc to draw.
 
 
 class _Renderer(RendererBase):
@@ -32,7 +33,8 @@ class _Renderer(RendererBase):
 
     def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
         edges: Any = self.page.extents if rgbFace is None else None  # A cut fill would open.
-        self.add(gc, path.cleaned(transform, remove_nans=True, clip=edges), [(0, 0)], rgbFace)
+        shape = path.cleaned(transform, remove_nans=True, clip=edges, simplify=len(path) > 50)
+        self.add(gc, shape, [(0, 0)], rgbFace)
 
     def draw_markers(  # type: ignore[override]
         self, gc: Any, marker: Path, size: Any, path: Path, transform: Any, fill: Any = None
@@ -40,6 +42,10 @@ class _Renderer(RendererBase):
         # matplotlib also sends a lone filled shape here, as one large marker at the corner.
         shape, places = marker.cleaned(size), transform.transform(path.vertices).round(1)
         reach = np.abs(shape.vertices).max()
+        if marker is Path.unit_circle() and fill == gc.get_rgb():
+            gc.set_linewidth(gc.get_linewidth() + 2 * reach / self.scale)
+            gc.set_capstyle("round")
+            shape, fill = DOT.cleaned(), None
         visible = ((-reach < places) & (places < self.page.size + reach)).all(axis=1)
         self.add(gc, shape, sorted(set(map(tuple, places[visible].tolist()))), fill)
 
