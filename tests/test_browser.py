@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from scipy.ndimage import minimum_filter
 from test_explorers import CELLS, extremes, make, move
 
+import helpers
 from coursekit.pictures.explorer import Explorer, panels
 from coursekit.pictures.page import REVIVE
 from coursekit.pictures.plots import pixels_of
@@ -76,7 +77,7 @@ def press_and_see_a_new_picture(explorer):
     before, height = picture.screenshot(), explorer.bounding_box()["height"]
     shapes = explorer.locator(".plot").inner_html()
     at_the_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
-    handle.press("Home" if at_the_end else "ArrowRight")
+    handle.press("Home" if at_the_end else "End")  # The next notch would not need the kernel.
     expect(explorer.locator(".plot")).not_to_have_js_property("innerHTML", shapes)
     assert picture.screenshot() != before
     assert explorer.bounding_box()["height"] == pytest.approx(height, abs=0.5)
@@ -125,6 +126,35 @@ def test_a_fast_drag_skips_frames_and_ends_on_the_last_position(lab):
         }""")
         expect(explorer).to_contain_text("Step 10,000 at rate 1: settled")
         assert 1 <= page.evaluate("frames_shown") <= 5
+
+
+@pytest.mark.slow
+def test_the_next_notch_needs_no_kernel_and_a_late_answer_does_not_undo_it(lab):
+    with open_with(lab, "helpers.explore_line(data, at={'a': 0, 'b': 1, 'c': -4})") as page:
+        run_all(page)
+        expect(page.locator(".explorer template")).to_have_count(7)
+        page.wait_for_timeout(300)  # The page's script starts after the picture has loaded.
+        # Nothing from the kernel can arrive within one task of the page.
+        seen = page.locator(SLIDERS).evaluate("""async box => {
+            const handle = [...box.querySelectorAll(".noUi-handle")].at(-1), seen = [];
+            const errors = () => parseInt(box.querySelector(".words").textContent);
+            for (const key of ["ArrowLeft", "ArrowRight", "ArrowRight"]) {
+                handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+                await null;
+                seen.push(errors());
+            }
+            window.later = [];
+            const note = () => later.push(errors());
+            new MutationObserver(note).observe(box, {childList: true, subtree: true});
+            return seen;
+        }""")
+        tumors = helpers.load_tumors()
+        errors = [np.sum((tumors.X[:, 2] + c >= 0) != tumors.y) for c in (-4.5, -4, -3.5)]
+        assert seen == errors and errors[0] != errors[2]
+        page.wait_for_function("later.length > 1")
+        assert set(page.evaluate("later")) == {errors[2]}
+        page.locator(".noUi-handle").last.press("End")  # Only the kernel can answer a jump.
+        expect(page.locator(".explorer .words")).to_contain_text("458 errors")
 
 
 @pytest.mark.slow

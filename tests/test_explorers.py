@@ -5,6 +5,8 @@ import html
 import itertools
 import math
 import re
+from ast import literal_eval
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -18,9 +20,11 @@ from sklearn.linear_model import LogisticRegression
 
 import helpers
 from coursekit.checker import learner_code
+from coursekit.pictures.explorer import Explorer
 from coursekit.pictures.explorers import lesson_05
 from coursekit.pictures.explorers.runs import steps_to_draw
 from coursekit.pictures.overlay import overlay
+from coursekit.pictures.sliders import slider
 from tools.cells import explorer_cells, make_explorer
 
 # Older matplotlib trips deprecations in newer pyparsing, which learners never see.
@@ -523,6 +527,74 @@ def test_a_slow_gradient_shows_its_work_and_gives_way_to_a_newer_move(monkeypatc
 
     asyncio.run(asyncio.wait_for(drag(), 60))
     assert explorer.words == move(make("explore_descent"), 0.1, 60) and len(calls) < 70
+
+
+async def sent_ahead(explorer):
+    """By their notches, the frames that the browser holds once the sliders have rested."""
+    await explorer._task
+    frames = re.findall("<template>(.*?)</template>", explorer.ahead.value, re.S)
+    return {literal_eval(re.search('data-at="(.*?)"', each)[1] + ","): each for each in frames}
+
+
+@pytest.mark.parametrize("name", CELLS)
+def test_a_frame_sent_ahead_is_the_one_that_the_move_then_draws(name):
+    explorer = make(name)
+    controls = list(explorer.controls.values())
+
+    async def rest():
+        controls[0].set_state({"index": int(controls[0].index == 0)})
+        before = explorer.words, explorer.frame.value
+        frames = await sent_ahead(explorer)
+        assert (explorer.words, explorer.frame.value) == before
+        return frames
+
+    frames, here = asyncio.run(rest()), np.array([each.index for each in controls])
+    every = itertools.product(*(range(max(0, k - 2), k + 3) for k in here))
+    ends = [len(each.notches) for each in controls]
+    assert set(frames) == {
+        at for at in every if abs(at - here).sum() < 2 and all(np.less(at, ends))
+    }
+    for notches, frame in frames.items():
+        move(explorer, *(each.notches[k] for each, k in zip(controls, notches, strict=True)))
+        assert explorer.frame.value == frame
+
+
+def test_a_drag_draws_only_the_frames_that_it_asks_for():
+    asked = []
+    steps = slider("step", 0, 0, 50)
+    explorer = Explorer(lambda _: lambda step: asked.append(step) or "", [steps], "Nothing.")
+
+    async def drag():
+        for notch in (10, 20, 30):
+            steps.set_state({"index": notch})
+            for _ in range(10):  # The event loop turns, but the sliders do not rest.
+                await asyncio.sleep(0)
+        return await sent_ahead(explorer)
+
+    assert set(asyncio.run(drag())) == {(29,), (30,), (31,)}
+    assert asked == [0, 10, 20, 30, 31, 29]
+
+
+def test_a_learner_s_gradient_never_runs_unasked(capsys):
+    def talkative(w, X, y):
+        print(w)
+        return textbook_gradient(w, X, y)
+
+    async def rest():
+        explorer = helpers.explore_descent(DATA, talkative, at={"iterations": 3})
+        assert capsys.readouterr().out
+        assert await sent_ahead(explorer) == {}
+
+    asyncio.run(rest())
+    assert capsys.readouterr().out == ""
+
+
+def test_two_threads_never_draw_each_other_s_settings():
+    explorer = make("explore_slope")
+    settings = [(-k, 0.5, 0.5) for k in range(10)] * 4
+    expected = [explorer.frame_at(*each) for each in settings]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda each: explorer.frame_at(*each), settings)) == expected
 
 
 def test_an_endless_gradient_is_stopped(monkeypatch):

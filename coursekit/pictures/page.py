@@ -30,6 +30,8 @@ STYLE = """<style>
 
 # ipywidgets keeps making the text beside a slider editable, though it ignores what is typed. A
 # screen reader hears only a handle's place, so that text is announced too.
+# A frame that was sent ahead is shown as soon as the handles stand at its notches. The kernel's own
+# answer then takes its place, unless the handles have moved on again.
 # Shift+Enter selects the next cell, and the page holds that one still while the explorer grows
 # above it. So an explorer that appears just above the selected cell scrolls back into view.
 # If its cell is run again at once, the explorer has gone by then.
@@ -38,9 +40,19 @@ ON_LOAD = """setTimeout(() => {
     if (!explorer) return;
     const lock = () => explorer.querySelectorAll('[contenteditable=true]')
         .forEach(text => Object.assign(text, {contentEditable: false, role: 'status'}));
+    const follow = () => {
+        const handles = [...explorer.querySelectorAll('.noUi-handle')];
+        const here = `[data-at="${handles.map(handle => Math.round(handle.ariaValueNow))}"]`;
+        const ready = [...explorer.querySelectorAll('template')]
+            .find(frame => frame.content.querySelector(here));
+        const shown = explorer.querySelector('.plot');
+        if (ready && !shown.matches(here))
+            shown.parentNode.replaceChildren(ready.content.cloneNode(true));
+    };
     lock();
-    new MutationObserver(lock)
-        .observe(explorer, {subtree: true, attributeFilter: ['contenteditable']});
+    const watched = ['contenteditable', 'aria-valuenow'];
+    new MutationObserver(() => { lock(); follow(); })
+        .observe(explorer, {subtree: true, childList: true, attributeFilter: watched});
     if (explorer.closest('.jp-Cell')?.nextElementSibling?.matches('.jp-mod-active'))
         explorer.scrollIntoView({block: 'nearest'});
 }, 100)"""

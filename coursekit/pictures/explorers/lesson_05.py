@@ -164,4 +164,5 @@ def explore_descent(
         + [1000, 1400, 2000, 2300, 3000, 5000, 7000, 10_000],
     }
     alt = "The cost at each step of gradient descent, beside the boundary that it has reached."
-    return Explorer(draw, controls, alt, play=True, recorded=recorded, at=at)
+    ours = gradient is None  # A learner's code may print, or never end.
+    return Explorer(draw, controls, alt, play=True, recorded=recorded, at=at, look_ahead=ours)
