@@ -69,13 +69,14 @@ def _with_no_picture(explorer: Explorer, controls: list[Any]) -> None:
     display(widgets.VBox([*controls, echo]))
 
 
-def show(way: str, explorer: Explorer, settings: dict[str, Any]) -> None:
-    for name, value in settings.items():
-        explorer.controls[name].value = value
-    if way == "ours":
+def show(way: str, explorer: Explorer, notches: tuple[int, ...]) -> None:
+    controls = list(explorer.controls.values())
+    for control, notch in zip(controls, notches, strict=True):
+        control.value = control.notches[notch]
+    explorer.look_ahead = way == "ahead"
+    if way in ("ahead", "asked"):
         display(explorer)
         return
-    controls = list(explorer.controls.values())
     for control in controls:
         control.unobserve(explorer._refresh, "value")
     rivals = {"interact": _with_interact, "ipympl": _with_ipympl, "empty": _with_no_picture}

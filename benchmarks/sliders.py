@@ -1,13 +1,11 @@
-"""Key press to new picture, in JupyterLab and Chromium: python -m benchmarks.sliders [WORD]
+"""Key press to new picture, in JupyterLab and Chromium. Needs benchmarks/requirements.txt."""
 
-Needs benchmarks/requirements.txt. With a WORD, only the cases whose names hold it are run.
-"""
-
+import argparse
 import itertools
-import sys
 import tempfile
+import time
 import timeit
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +16,16 @@ from playwright.sync_api import Page
 from tools.cells import explorer_cells, make_explorer
 from tools.lab import NOTEBOOK, command, running_lab
 
-WAYS = ["ours", "interact", "ipympl", "empty"]
-ROUNDS, WARM_UP, PRESSES = 3, 4, 14
+# Milliseconds from an answer to the next press. Only the first way does any work meanwhile.
+# "asked" is ours with no frame sent ahead, as in a drag or a jump.
+PAUSES = {"ahead": 250, "asked": 60, "interact": 60, "ipympl": 60, "empty": 60}
+PRESSES = 8  # The first is not counted.
 CELLS = explorer_cells()
-RATE = "learning rate"
-# An explorer's name, its settings, and the slider to press.
-Case = tuple[str, dict[str, Any], str]
-# Every explorer is raced at its slowest settings. These everyday moves are raced as well.
-EVERYDAY: dict[str, Case] = {
-    "descent, rate at 1,000 steps": ("explore_descent", {}, RATE),
-    "descent, rate at 10,000 steps": ("explore_descent", {"iterations": 10_000}, RATE),
-    "descent, iterations": ("explore_descent", {"iterations": 9000, RATE: 7.94}, "iterations"),
-}
-# Two clocks start at the key event. The first stops when the answer is in the page: an element
-# has changed (ours, empty), an image has loaded (interact) or a canvas is painted (ipympl). That
-# moment also adds a dot to the page, and the second stops when Chromium presents the dot's frame.
+Notches = tuple[int, ...]  # Where each handle stands.
+# Two clocks start at the key event. The first stops when the answer is in the page: the new
+# setting's frame or label is in place, an image has loaded (interact) or a canvas is painted
+# (ipympl). That moment also adds a dot to the page, and the second stops when Chromium presents
+# the dot's frame.
 STOPWATCH = """() => {
     let started, inPage, dot;
     addEventListener("keydown", event => { [started, inPage] = [event.timeStamp, null]; }, true);
@@ -55,68 +48,99 @@ STOPWATCH = """() => {
         arrived();
     };
     new MutationObserver(changes => {
-        if (changes.some(change => change.target.closest?.(".echo, .frame"))) arrived();
+        const echoed = changes.some(change => change.target.closest?.(".echo"));
+        if (echoed || document.querySelector(`.plot[data-at="${window.wanted}"]`)) arrived();
     }).observe(document.body, {childList: true, subtree: true});
+
+    let heard, busy;
+    jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect((_, {msg}) => {
+        heard = performance.now();
+        if (msg.header.msg_type === "status") busy = msg.content.execution_state === "busy";
+    });
+    window.kernelHasRested = () => !busy && performance.now() - heard > 250;
+}"""
+NEXT_ANSWER = """notches => {
+    window.wanted = notches;
+    window.answer = new Promise((finish, fail) => {
+        window.finish = finish;
+        setTimeout(fail, 10000, "no new picture came");
+    });
 }"""
 
 
-def slowest_case(name: str) -> Case:
-    """Of the start and every corner, where a frame takes longest. The first slider is pressed."""
-    explorer = make_explorer(*CELLS[name])
-    first, *others = controls = list(explorer.controls.values())
-    ends = [(first.min, first.notches[-2]), *((each.min, each.max) for each in others)]
-    slowest = max(
-        [tuple(each.value for each in controls), *itertools.product(*ends)],
-        key=lambda values: min(timeit.repeat(partial(explorer.frame_at, *values), number=1)),
-    )
-    settings = dict(zip(explorer.controls, slowest, strict=True))
-    if slowest[0] == first.max:  # The first press is to the right.
-        settings[first.description] = first.notches[-2]
-    return name, settings, first.description
+def slowest_walk(explorer: Any) -> list[Notches]:
+    """From the slowest corner or the start, always on to the slowest neighbour not yet visited."""
+    controls = list(explorer.controls.values())
+
+    @cache
+    def seconds(notches: Notches) -> float:
+        values = [control.notches[k] for control, k in zip(controls, notches, strict=True)]
+        frame = partial(explorer.frame_at, *values)
+        return min(timeit.repeat(frame, timer=time.process_time, repeat=3, number=1))
+
+    ends = [len(control.notches) - 1 for control in controls]
+    choices = [tuple(each.index for each in controls), *itertools.product(*((0, n) for n in ends))]
+    moves = np.vstack([sign * np.eye(len(controls), dtype=int) for sign in (1, -1)])
+    walk: list[Notches] = []
+    while choices and len(walk) <= PRESSES:
+        walk.append(max(choices, key=seconds))
+        near = {tuple(each) for each in np.clip(walk[-1] + moves, 0, ends).tolist()}
+        choices = sorted(near - set(walk))
+    return walk
 
 
-def milliseconds(page: Page, way: str, case: Case) -> list[list[float]]:
-    name, settings, pressed = case
+def milliseconds(page: Page, way: str, name: str, walk: list[Notches]) -> list[list[float]]:
+    """The explorer is made anew, so that each press goes to a setting that it has not shown."""
     before, call = CELLS[name]
     rivals = "import helpers, benchmarks.slider_rivals as rivals"
-    source = f"{rivals}\n{before}\nrivals.show({way!r}, {call}, {settings!r})"
+    source = f"{rivals}\n{before}\nrivals.show({way!r}, {call}, {walk[0]!r})"
     page.evaluate(f"text => {NOTEBOOK}.model.cells.get(0).sharedModel.setSource(text)", source)
     command(page, "notebook:run-all-cells")
-    slider = page.locator(".widget-slider", has=page.get_by_text(pressed, exact=True))
-    slider.locator(".noUi-handle").wait_for()
-    page.wait_for_timeout(1000)
-    slider.locator(".noUi-handle").focus()
+    handles = page.locator(".noUi-handle")
+    handles.last.wait_for()
+    page.wait_for_function("kernelHasRested()", polling=50)
     times = []
-    for press in range(WARM_UP + PRESSES):
-        page.evaluate("() => { window.time = new Promise(done => { window.finish = done; }); }")
-        page.keyboard.press("ArrowLeft" if press % 2 else "ArrowRight")
-        give_up = "new Promise((_, fail) => setTimeout(fail, 10000, 'no new picture came'))"
-        times.append(page.evaluate(f"Promise.race([window.time, {give_up}])"))
-        # Let the kernel go idle, and let presses fall all through the screen's cycle of 1/60 s.
-        page.wait_for_timeout(60 + press)
-    return times[WARM_UP:]
+    for press, (here, there) in enumerate(itertools.pairwise(walk)):
+        move = np.subtract(there, here)
+        handles.nth(int(np.abs(move).argmax())).focus()
+        # Presses fall all through the screen's cycle of 1/60 s.
+        page.wait_for_timeout(PAUSES[way] + 2 * press)
+        page.evaluate(NEXT_ANSWER, list(there))
+        page.keyboard.press("ArrowRight" if move.sum() > 0 else "ArrowLeft")
+        times.append(page.evaluate("window.answer"))
+    return times[1:]
+
+
+def row(name: str, times: dict[str, list[list[float]]]) -> str:
+    cells = [name.removeprefix("explore_").replace("_", " ")]
+    for ahead, asked, *rivals, empty in np.median(list(times.values()), axis=1).T:
+        ratios = [f"{rival:.0f} ({rival / ahead:.1f}x, {rival / asked:.1f}x)" for rival in rivals]
+        cells += [f"{ahead:.1f}", f"{asked:.1f}", *ratios, f"{empty:.1f}"]
+    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
-    columns = ["Ours", "`interact`", "ipympl", "Empty"]
-    print(f"| Explorer | On screen: {' | '.join(columns)} | In the page: {' | '.join(columns)} |")
-    print("|---|" + "--:|" * 8)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", default=[""], help="parts of the explorers' names")
+    parser.add_argument("--rounds", type=int, default=2, help="turns for each way (default: 2)")
+    options = parser.parse_args()
+    names = [name for name in CELLS if any(word in name for word in options.words)]
+    if not names or options.rounds < 1:
+        parser.error(f"Give at least one round, and parts of these names: {', '.join(CELLS)}.")
+    columns = "Ahead | Asked | `interact` | ipympl | Empty"
+    print(f"| Explorer | In the page: {columns} | On screen: {columns} |\n|---|{'--:|' * 10}")
     with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, Path(folder, "race.ipynb"))
-        for title in (each for each in [*EVERYDAY, *CELLS] if "".join(sys.argv[1:]) in each):
-            case = EVERYDAY.get(title) or slowest_case(title)
-            with lab.open("race.ipynb", viewport={"width": 1700, "height": 1200}) as page:
-                page.evaluate(STOPWATCH)
-                times: dict[str, list[list[float]]] = {way: [] for way in WAYS}
-                for way in WAYS * ROUNDS:  # Taking turns, so that a busy spell slows them all.
-                    times[way] += milliseconds(page, way, case)
-            cells = [title.removeprefix("explore_").replace("_", " ")]
-            for ours, *rivals, empty in np.median(list(times.values()), axis=1).T[::-1]:
-                ratios = [f"{time:.0f} ({time / ours:.1f}x)" for time in rivals]
-                cells += [f"{ours:.1f}", *ratios, f"{empty:.1f}"]
-            print(f"| {' | '.join(cells)} |", flush=True)
+        with lab.open("race.ipynb", viewport={"width": 1700, "height": 1200}) as page:
+            page.evaluate(STOPWATCH)
+            for name in names:
+                walk = slowest_walk(make_explorer(*CELLS[name]))
+                times: dict[str, list[list[float]]] = {way: [] for way in PAUSES}
+                for way in [*PAUSES] * options.rounds:  # In turns: a busy spell slows them all.
+                    times[way] += milliseconds(page, way, name, walk)
+                print(row(name, times), flush=True)
 
 
 if __name__ == "__main__":
