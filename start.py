@@ -40,7 +40,7 @@ def exists() -> bool:
 def can_be_reused() -> bool:
     if not exists() or (HOME_MARK.exists() and not holds(HOME_MARK, bytes(ROOT))):
         return False
-    pip = subprocess.run([PYTHON, "-m", "pip", "--version"], cwd=ROOT, capture_output=True)
+    pip = subprocess.run([PYTHON, "-c", "import pip"], cwd=ROOT, capture_output=True)
     return pip.returncode == 0
 
 
@@ -52,7 +52,7 @@ def run_step(command: list[str], advice: str) -> None:
 
 
 def make_environment() -> None:
-    print(f"Making a Python environment in {VENV}", flush=True)
+    print("Making a Python environment in .venv, beside start.py.", flush=True)
     # Without this file, a half-cleared environment is never taken for a whole one.
     (VENV / "pyvenv.cfg").unlink(missing_ok=True)
     outside_any_venv = getattr(sys, "_base_executable", sys.executable)
@@ -60,6 +60,13 @@ def make_environment() -> None:
         [outside_any_venv, "-m", "venv", "--clear", str(VENV)],
         "Could not make .venv; the reason is above. Debian and Ubuntu need python3-venv.",
     )
+
+
+def link_to_course_in_ascii() -> None:
+    """pip's link to this folder is in UTF-8, which Python 3.11 misreads on Windows."""
+    for link in VENV.rglob("*logreg_course.pth"):
+        if not link.read_bytes().isascii():
+            link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
 
 
 def set_up(lists: list[str]) -> None:
@@ -80,6 +87,7 @@ def set_up(lists: list[str]) -> None:
         + [f"--requirement={name}" for name in lists],
         "The install failed; the reason is above. Check your connection, then run start.py again.",
     )
+    link_to_course_in_ascii()
     HOME_MARK.write_bytes(bytes(ROOT))
     for path, stamp in stamps.items():
         path.write_bytes(stamp)
@@ -106,6 +114,8 @@ def main(arguments: list[str]) -> int:
     if arguments in (["-h"], ["--help"]):
         print(__doc__)
         return 0
+    # pip and the rest print this folder's name, which a pipe on Windows may have no letters for.
+    os.environ.setdefault("PYTHONIOENCODING", ":backslashreplace")
     try:
         if arguments[:1] == ["test"]:
             set_up(["requirements.txt", "requirements-dev.txt"])

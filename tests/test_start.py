@@ -14,8 +14,12 @@ import pytest
 START = Path(__file__).parent.parent / "start.py"
 # `python -m` looks in the working folder first, so these stand in for the real modules.
 PIP = """
-import os, sys, time
+import os, pathlib, sys, sysconfig, time
+if "--version" in sys.argv:
+    print("pip from", __file__)
 if "install" in sys.argv:
+    link = pathlib.Path(sysconfig.get_path("purelib"), "_logreg_course.pth")
+    link.write_text(os.getcwd(), encoding="utf-8")
     print("installing", *sys.argv[3:], flush=True)
     if os.environ.get("PRETEND") == "slow":
         time.sleep(60)
@@ -39,7 +43,7 @@ runpy.run_module("venv", run_name="__main__")
 
 @pytest.fixture
 def course(tmp_path):
-    folder = tmp_path / "my course é"
+    folder = tmp_path / "my course é 课程"
     files = {
         "pip.py": PIP,
         "venv.py": VENV,
@@ -63,10 +67,10 @@ def launch(course, *words, **variables):
     return subprocess.Popen(
         [sys.executable, course / "start.py", *words],
         cwd=course.parent,
-        env=os.environ | variables | {"PYTHONUTF8": "1"},
+        env=os.environ | variables | {"PYTHONIOENCODING": "cp1252"},  # A pipe, on Windows.
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        encoding="utf-8",
+        encoding="cp1252",
         start_new_session=True,
     )
 
@@ -89,6 +93,15 @@ def test_first_start_installs_then_opens_in_its_own_environment(course):
     assert Path(ran["prefix"]).samefile(course / ".venv")
     assert Path(ran["path"]).parent.samefile(course / ".venv")
     assert "installing" not in start(course)
+
+
+def test_a_lesson_finds_the_course_whatever_the_systems_encoding(course):
+    start(course)
+    python = course / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    # In this locale, Python 3.11 reads the link as ASCII. On Windows it uses the code page.
+    variables = os.environ | {"LC_ALL": "C", "PYTHONPATH": ""}
+    command = [python, "-c", "import coursekit"]
+    subprocess.run(command, cwd=course.parent, env=variables, check=True)
 
 
 def test_only_test_installs_the_developers_tools_and_only_once(course):
