@@ -20,8 +20,9 @@ from sklearn.linear_model import LogisticRegression
 
 import helpers
 from coursekit.checker import learner_code
-from coursekit.pictures.explorer import Explorer
+from coursekit.pictures.explorer import Explorer, panels
 from coursekit.pictures.explorers import lesson_05
+from coursekit.pictures.explorers.marks import moving_intervals
 from coursekit.pictures.explorers.runs import steps_to_draw
 from coursekit.pictures.overlay import overlay
 from coursekit.pictures.sliders import slider
@@ -161,7 +162,7 @@ def test_a_slider_refuses_what_is_not_a_number_and_keeps_its_value(bad):
         ("explore_prevalence", (2,), f"Accuracy {0.02 * 215 / 241 + 0.98 * 441 / 458:.1%}"),
         ("explore_prevalence", (34.5, "corrected"), "expects 34.5 cancers"),
         ("explore_race", (699, 1, 6), "Newton under 1.0e-08"),
-        ("explore_softmax", (0,), f"Cost {np.log(3):.4f}"),
+        ("explore_softmax", (0,), f"not started. Cost {np.log(3):.4f}"),
         ("explore_softmax", (1000,), "settled"),
     ],
 )
@@ -371,6 +372,20 @@ def test_the_intervals_drawn_as_misses_are_those_that_miss(name, values, counted
         assert ((hits[:, 0] < truth) & (truth < hits[:, 1])).all()
         assert np.sum((truth < misses[:, 0]) | (misses[:, 1] < truth)) == int(count)
     assert int(counts[0]) > 0
+
+
+def test_the_ink_of_an_interval_that_only_just_misses_stays_off_the_truth():
+    def draw(figure):
+        (ax,) = panels(figure, 1)
+        ax.set_ylim(-1, 1)
+        move_intervals = moving_intervals(ax, 0, 1.5)
+        return lambda _: str(move_intervals(np.full(40, 0.51), np.full(40, 0.5)))
+
+    explorer = Explorer(draw, [slider("unused", 0, 0, 1)], "Forty near misses.")
+    pixels, ax = explorer.pixels()[::-1].astype(int), explorer.figure.axes[0]
+    across, up = ax.transData.transform([20, 0]).astype(int)
+    orange = pixels[:, across, 0] - pixels[:, across, 2] > 100
+    assert explorer.words == "40" and orange[up + 5] and not orange[up - 3 : up + 1].any()
 
 
 def test_the_crude_odds_ratio_is_that_of_the_two_mixes():

@@ -64,8 +64,7 @@ def step_axis(ax: Axes, last: int) -> None:
 
 
 def moving_line(ax: Axes, marker: str = "", **options: Any) -> Line2D:
-    if marker:  # Left unsaid, markers would be joined up in the next style of the cycle.
-        options.setdefault("linestyle", "")
+    options.setdefault("linestyle", "" if marker else "-")  # Or it would be the cycle's next.
     return ax.plot([], [], marker=marker, animated=True, **options)[0]
 
 

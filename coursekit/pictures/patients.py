@@ -27,13 +27,10 @@ from helpers.validation import Array
 
 def mark_points(ax: Axes, points: Array, names: Iterable[Any], offset: Any = (0, 6)) -> None:
     """A black dot at each row of `points`, with its name `offset` points away."""
-    style: dict[str, Any] = {
-        "ha": "center",
-        "path_effects": [withStroke(linewidth=3, foreground="white")],
-    }
     ax.plot(*np.transpose(points), "o", color="black", markersize=4, linestyle="")
     for point, name in zip(points, names, strict=True):
-        ax.annotate(str(name), point, offset, textcoords="offset points", **style)
+        text = ax.annotate(str(name), point, offset, textcoords="offset points", ha="center")
+        text.set_path_effects([withStroke(linewidth=3, foreground="white")])
 
 
 def plot_sheet(data: Dataset, w: Array, title: str) -> Any:
@@ -83,13 +80,10 @@ def plot_likelihood(ax: Axes, scores: Array, labels: Sequence[int], title: str) 
     z, p = np.linspace(-5, 5, 200), sigmoid(scores)
     chances = np.where(labels, p, 1 - p)
     ax.plot(z, sigmoid(z), color=GREY)
-    for name, score, height, label, chance in zip(
-        "ABCDEFGH", scores, p, labels, chances, strict=False
-    ):
-        meaning = ["benign: the bar above the curve, 1 − p", "malignant: the bar below it, p"][
-            label
-        ]
-        ax.bar(score, chance, 0.4, 0 if label else height, color=COLORS[label], label=meaning)
+    meanings = ["benign: the bar above the curve, 1 − p", "malignant: the bar below it, p"]
+    for name, score, height, label in zip("ABCDEFGH", scores, p, labels, strict=False):
+        chance, bottom = (height, 0) if label else (1 - height, height)
+        ax.bar(score, chance, 0.4, bottom, color=COLORS[label], label=meanings[label])
         middle, side = height + chance * (0.5 - label), 2 * label - 1
         ax.text(score + 1.05 * side, middle, f"{name}\n{chance:.3f}", ha="center", va="center")
     ax.plot(scores, p, "o", color="black", markersize=4, linestyle="")
@@ -113,16 +107,10 @@ def plot_chain(w1: float, z: float, slopes: Sequence[float]) -> Axes:
         reach = np.ptp(grid) * np.array([-0.15, 0.15])
         ax.plot(grid, link(grid), color=BLUE)
         ax.plot(here + reach, there + slope * reach, "-", color=ORANGE, lw=2.5, label="tangent")
-        place = (40, -16 if slope > 0 else 6)
-        mark_points(
-            ax, np.array([[here, there]]), [f"{here:.2f} → {there:.2f}".replace("-", "−")], place
-        )
-        ax.set(xlabel=cause, ylabel=effect)
-        ax.set_title(
-            f"{cause.split()[-1]} → {effect.split()[-1]}: slope {slope:.3g}".replace("-", "−")
-        )
-    product = " × ".join(f"{slope:.3g}" for slope in slopes)
-    ax.figure.suptitle(
-        f"From end to end, the slopes multiply: {product} = {np.prod(slopes):.3g}".replace("-", "−")
-    )
+        words = f"{here:.2f} → {there:.2f}".replace("-", "−")
+        mark_points(ax, np.array([[here, there]]), [words], (40, -16 if slope > 0 else 6))
+        title = f"{cause.split()[-1]} → {effect.split()[-1]}: slope {slope:.3g}"
+        ax.set(title=title.replace("-", "−"), xlabel=cause, ylabel=effect)
+    product = " × ".join(f"{slope:.3g}" for slope in slopes) + f" = {np.prod(slopes):.3g}"
+    ax.figure.suptitle(f"From end to end, the slopes multiply: {product}".replace("-", "−"))
     return ax

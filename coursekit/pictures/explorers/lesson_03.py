@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from coursekit.pictures.explorer import At, Explorer, Update, moving_line, panels
-from coursekit.pictures.plots import BLUE, ORANGE
+from coursekit.pictures.explorer import At, Explorer, Update, panels
+from coursekit.pictures.explorers.marks import moving_tangent
+from coursekit.pictures.plots import BLUE
 from coursekit.pictures.sliders import slider
 from helpers.datasets import Dataset
 from helpers.model import sigmoid
@@ -24,21 +25,19 @@ def explore_costs(data: Dataset, w: Array, *, at: At = None) -> Explorer:
     curves = both_costs(tried)
 
     def draw(figure: Figure) -> Update:
-        marks = []
+        tangents = []
         titles = ["Log loss stays steep", "Squared error goes flat"]
         for ax, title, curve in zip(panels(figure), titles, curves, strict=True):
             ax.plot(tried, curve, color=BLUE)
             ax.set(title=title, xlabel="w2, the weight of size", ylabel="cost")
             ax.set(xlim=(-4.3, 6.3), ylim=(0, 1.1 * curve.max()))
-            tangent = moving_line(ax, color=ORANGE, linestyle="-", linewidth=2.5, label="tangent")
-            marks.append((tangent, moving_line(ax, "o", color="black")))
+            tangents.append(moving_tangent(ax, 1))
 
         def update(w2: float) -> str:
             before, here, after = both_costs(w2 + np.array([-1e-5, 0, 1e-5])).T
-            slopes, reach = (after - before) / 2e-5, np.array([-1, 1])
-            for (tangent, dot), height, slope in zip(marks, here, slopes, strict=True):
-                tangent.set_data(w2 + reach, height + slope * reach)
-                dot.set_data([w2], [height])
+            slopes = (after - before) / 2e-5
+            for move_tangent, height, slope in zip(tangents, here, slopes, strict=True):
+                move_tangent(w2, height, slope)
             return (
                 f"At w2 = {w2:.1f} the log loss is {here[0]:.3f}, with slope {slopes[0]:.5f}. "
                 f"The squared error is {here[1]:.3f}, with slope {slopes[1]:.5f}."

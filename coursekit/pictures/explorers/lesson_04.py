@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LinearLocator
 
 from coursekit.pictures.explorer import At, Explorer, Update, moving_line, panels
-from coursekit.pictures.plots import BLUE, ORANGE
+from coursekit.pictures.explorers.marks import moving_tangent
+from coursekit.pictures.plots import BLUE
 from coursekit.pictures.sliders import slider
 from helpers.datasets import Dataset
 from helpers.surface import CostSurface
@@ -32,8 +33,7 @@ def explore_slope(data: Dataset, *, at: At = None) -> Explorer:
             ax.tick_params(labelleft=False)
             ax.locator_params("x", nbins=3)
             curve = moving_line(ax, color=BLUE, label="cost")
-            tangent = moving_line(ax, color=ORANGE, linestyle="-", linewidth=2.5, label="tangent")
-            marks.append((curve, tangent, moving_line(ax, "o", color="black", clip_on=False)))
+            marks.append((curve, moving_tangent(ax, 0.15 * np.ptp(ranges[j]))))
         first = figure.axes[0]
         figure.subplots_adjust(wspace=0.2)
         first.set_ylabel("cost", labelpad=18)
@@ -50,14 +50,12 @@ def explore_slope(data: Dataset, *, at: At = None) -> Explorer:
             ceiling = 2 if height < 1.8 else 8
             for n, number in numbers.items():
                 number.set_visible(n in (0, ceiling / 2, ceiling))
-            for j, (curve, tangent, dot) in enumerate(marks):
+            for j, (curve, move_tangent) in enumerate(marks):
                 if figure.axes[j].get_ylim()[1] != ceiling:
                     figure.axes[j].set_ylim(0, ceiling)
                 W = np.where(np.arange(3) == j, ranges[j, :, None], w)
-                reach = np.ptp(ranges[j]) * np.array([-0.15, 0.15])
                 curve.set_data(ranges[j], surface.costs(W))
-                tangent.set_data(w[j] + reach, height + slopes[j] * reach)
-                dot.set_data([w[j]], [height])
+                move_tangent(w[j], height, slopes[j])
             listed = ", ".join(f"{slope:+.3f} along w{j}" for j, slope in enumerate(slopes))
             return f"Cost {height:.4f}{' (zoomed out)' * (ceiling > 2)}. Slopes: {listed}."
 

@@ -48,7 +48,7 @@ def explore_path(data: Dataset, start: Array, *, at: At = None) -> Explorer:
         trail = moving_line(plane, ".", color="black", linestyle="-", lw=1, ms=5, label="path")
         here = moving_line(plane, "o", color=BLUE, markersize=7, markeredgecolor="white")
         before = moving_line(chart, color=BLUE, linestyle=":", label="one step before")
-        curve = moving_line(chart, color=BLUE, linestyle="-", linewidth=2.5, label="now")
+        curve = moving_line(chart, color=BLUE, linewidth=2.5, label="now")
 
         def update(rate: float, iterations: int) -> str:
             path = descend(surface.gradient, start, rate, iterations)

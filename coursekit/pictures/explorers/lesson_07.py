@@ -62,7 +62,7 @@ def explore_prevalence(z: Array, y: Array, trained_at: float, *, at: At = None) 
         right.set(
             title="Are its probabilities right?", ylabel="cancers per 100 people", ylim=(0, 55)
         )
-        names = ["accuracy\nof the\nmodel", "accuracy\nif all are\ncleared", "precision", "recall"]
+        names = ["accuracy\nof the\nmodel", 'accuracy\nof "all\nbenign"', "precision", "recall"]
         bars = [
             *left.bar(names, 0, color=[BLUE, GREY, GREEN, ORANGE], animated=True),
             *right.bar(["the model expects", "really there"], 0, color=[BLUE, GREY], animated=True),

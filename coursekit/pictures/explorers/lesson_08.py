@@ -52,7 +52,7 @@ def curves_explorer(
         chart.yaxis.set_major_formatter("{x:g}")
         curves = [
             moving_line(chart, color=GREY, linestyle="--", label="training cost"),
-            moving_line(chart, color=GREEN, linestyle="-", label="validation cost"),
+            moving_line(chart, color=GREEN, label="validation cost"),
         ]
         dots = [moving_line(chart, "o", color=color) for color in (GREY, GREEN)]
 

@@ -38,15 +38,13 @@ def explore_softmax(data: Dataset, l2: float = 1.0, *, at: At = None) -> Explore
                 region.shade(scores[k] - np.delete(scores, k, axis=0).max(axis=0), low=0)
             dot.set_data([step], [costs[step]])
             settled = is_flat(softmax_gradient(W, X, Y, l2))
-            return (
-                f"Step {step:,}: {'settled' if settled else 'still falling'}. Cost "
-                f"{costs[step]:.4f}, with {np.sum(np.argmax(X @ W, axis=1) != data.y)} errors."
-            )
+            ending = "settled" if settled else "still falling" if step else "not started"
+            errors = np.sum(np.argmax(X @ W, axis=1) != data.y)
+            return f"Step {step:,}: {ending}. Cost {costs[step]:.4f}, with {errors} errors."
 
         return update
 
     recorded = {"iterations": [*range(30), *range(30, 100, 5), *range(100, last, 50)]}
     alt = "The falling cost of a softmax model, beside the region that it gives to each class."
-    return Explorer(
-        draw, [slider("iterations", last, 0, last)], alt, play=True, recorded=recorded, at=at
-    )
+    controls = [slider("iterations", last, 0, last)]
+    return Explorer(draw, controls, alt, play=True, recorded=recorded, at=at)

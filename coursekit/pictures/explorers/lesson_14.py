@@ -18,7 +18,7 @@ def explore_reversal(*, at: At = None) -> Explorer:
         left.set(title="Each dot is a mix of two departments", xlim=(0, 100), ylim=(0, 100))
         left.set(xlabel="applying to the hard department (%)", ylabel="admitted (%)")
         left.plot([0, 100], 100 * MEN_ADMITTED, color=BLUE, linestyle="--")
-        women_line = moving_line(left, color=ORANGE, linestyle="-")
+        women_line = moving_line(left, color=ORANGE)
         women_dot = moving_line(left, "D", color=ORANGE, markersize=8, label="women")
         men_dot = moving_line(left, "s", color=BLUE, markersize=8, label="men")
         right.set(title="Above 1, women do better", ylabel="odds ratio (log scale)")
@@ -27,7 +27,7 @@ def explore_reversal(*, at: At = None) -> Explorer:
         right.set_yticks([0.25, 0.5, 1, 2, 4], ["0.25", "0.5", "1", "2", "4"])
         right.minorticks_off()
         right.axhline(1, color=GREY, linestyle=":")
-        stems = moving_line(right, color="black", linestyle="-")
+        stems = moving_line(right, color="black")
         tips = moving_line(right, "o", color="black")
 
         def update(women_in_hard: int, men_in_hard: int, within: float) -> str:
@@ -43,11 +43,10 @@ def explore_reversal(*, at: At = None) -> Explorer:
             tips.set_data(range(3), ratios)
             stems.set_data(np.repeat(range(3), 3), np.ravel([[1, top, np.nan] for top in ratios]))
             is_reversed = (within - 1) * (round(crude, 2) - 1) < 0
+            remark = " The effect has reversed." if is_reversed else ""
             return (
                 f"Overall, {women:.1%} of women and {men:.1%} of men are admitted: a crude odds "
-                f"ratio of {crude:.2f}. Within each department it is {within:g}."
-                + " The effect has reversed."
-                * bool(is_reversed)
+                f"ratio of {crude:.2f}. Within each department it is {within:g}.{remark}"
             )
 
         return update

@@ -44,7 +44,7 @@ def explore_bend(x: Array, y: Array, *, at: At = None) -> Explorer:
         band = np.digitize(x, range(-15, 25, 5))
         middles, shares = (np.bincount(band, each) / np.bincount(band) for each in (x, y))
         ax.plot(middles, shares, "ks", markersize=4, label="share who died")
-        curve = moving_line(ax, color=BLUE, linestyle="-", linewidth=2, label="model")
+        curve = moving_line(ax, color=BLUE, linewidth=2, label="model")
 
         def update(shape: str, count: int) -> str:
             p, deviance = curves[shape, count]

@@ -3,15 +3,15 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from coursekit.pictures.explorer import At, Explorer, Update, moving_line, panels
-from coursekit.pictures.plots import BLUE, GREY, ORANGE
+from coursekit.pictures.explorer import At, Explorer, Update, panels
+from coursekit.pictures.explorers.marks import STUDIES, moving_intervals
 from coursekit.pictures.sliders import choice_slider
 from helpers.inference import standard_errors
 from helpers.model import add_intercept, sigmoid
 from helpers.validation import Array
 
 TRUTH = np.array([-1, 0.5])
-CHILDREN, STUDIES = 200, np.arange(1, 41)
+CHILDREN = 200
 VISITS, CORRELATIONS = [1, 2, 4, 8], [0.0, 0.35, 0.7, 1.0]
 
 
@@ -43,23 +43,15 @@ def explore_repeats(*, at: At = None) -> Explorer:
         sides = []
         titles = ["Naive: rows are independent", "Robust: children are independent"]
         for ax, title in zip(panels(figure), titles, strict=True):
-            ax.set(title=title, xlabel="study", ylabel="weight", xlim=(0, 41), ylim=(-1.1, 2.1))
-            ax.axhline(TRUTH[1], color=GREY, linewidth=1, label="true weight")
-            hits = moving_line(ax, color=BLUE, linestyle="-", linewidth=1, label="covers the truth")
-            misses = moving_line(ax, color=ORANGE, linestyle="-", linewidth=3, label="misses it")
-            sides.append((hits, misses))
+            ax.set(title=title, ylabel="weight", ylim=(-1.1, 2.1))
+            sides.append(moving_intervals(ax, TRUTH[1], 1))
 
         def update(visits: int, correlation: float) -> str:
             weights, *both_errors = results[visits, correlation]
             words = []
-            for (hits, misses), errors in zip(sides, both_errors, strict=True):
-                reach = 1.96 * errors
-                covers = np.abs(weights - TRUTH[1]) <= reach
-                strokes = np.column_stack([weights - reach, weights + reach, STUDIES * np.nan])
-                for line, chosen in ((hits, covers), (misses, ~covers)):
-                    line.set_data(np.repeat(STUDIES[chosen], 3), strokes[chosen].ravel())
-                width = 2 * np.median(reach)
-                words.append(f"{np.sum(~covers)} of {len(STUDIES)} miss, median width {width:.2f}")
+            for move_intervals, errors in zip(sides, both_errors, strict=True):
+                misses, width = move_intervals(weights, 1.96 * errors), 2 * 1.96 * np.median(errors)
+                words.append(f"{misses} of {len(STUDIES)} miss, median width {width:.2f}")
             return f"Naive intervals: {words[0]}. Robust intervals: {words[1]}."
 
         return update

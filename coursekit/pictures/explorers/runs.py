@@ -44,6 +44,6 @@ def report(rate: float, path: Array, surface: CostSurface, gradient: Gradient) -
     ending = verdict(path, surface, gradient)
     weights = ", ".join(f"{weight:.4g}" for weight in path[-1])
     numbers = f"Cost {surface.costs(path[-1:])[0]:.6g}, weights ({weights})."
-    chance = "No digits are given, because bounces can magnify rounding errors."
+    chance = "No digits are given, because bounces can magnify differences in rounding."
     details = chance if ending == "bouncing" else numbers
     return f"Step {len(path) - 1:,} at rate {shown(rate)}: {ending}. {details}"
