@@ -77,7 +77,7 @@ def _search(Z: Array, y: Array) -> tuple[Array, Array, int]:
             return w + step, root, steps
         step *= min(1, LONGEST_MOVE / move)
         while (trial := _measure(Z, y, w + step))[0] > cost + 1e-12 * (1 + abs(cost)):
-            step /= 2
+            step, history = step / 2, []  # The recent steps misled, so forget them.
         w, (cost, p, weighted, root) = w + step, trial
     raise ValueError("Firth's correction did not settle. Look for extreme values in X.")
 
