@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import os
+import re
+import shlex
 import shutil
 import zipfile
 from pathlib import Path
@@ -125,8 +127,15 @@ def hand_in_all(files):
         ("a/02_sigmoid a/03_cost-Copy1 a/Lesson4", "a"),
         ("a_02_sigmoid 03_cost-a a_lesson_4 b_03_cost", "a b"),
         ("02_sigmoid/a 03_cost/a 03_cost/b", "a b"),
-        ("monday/a monday/b tuesday/c", "monday/a monday/b tuesday/c"),
-        ("a/work b/work c/03_cost", "a/work b/work c"),
+        ("monday/a monday/b tuesday/c tuesday/d late/e", "a b c d e"),
+        ("week1/a_02_sigmoid week1/b_02_sigmoid week2/a_03_cost week2/b_03_cost", "a b"),
+        ("ana/cost ana/sigmoid bo/cost", "ana bo"),
+        ("Student(1) Student(2)", "Student(1) Student(2)"),
+        ("hw3_maria hw3_mario hw3_mark 2401 2402", "'2401 '2402 hw3_maria hw3_mario hw3_mark"),
+        ("zhang_wei zhang_lei ana_jones ana_silva", "ana_jones ana_silva zhang_lei zhang_wei"),
+        ("hw_a_03_cost hw_b_02_sigmoid hw_c_03_cost hw_d_03_cost", "hw_a hw_b hw_c hw_d"),
+        ("ana_1_501_03_cost anna_2_502_03_cost", "ana_1 anna_2"),
+        ("a/work b/work c/03_cost", "a b c"),
         ("a/03_cost b/02_sigmoid", "a b"),
         ("a/lessons/03_cost b/lessons/02_sigmoid", "a b"),
         ("learner_01_03_cost learner_02_02_sigmoid", "learner_01 learner_02"),
@@ -143,10 +152,11 @@ def hand_in_all(files):
         ("ana/Copy of 02_sigmoid|ana/03_cost (1)|Copy of bo_02_sigmoid|bo_03_cost", "ana bo"),
         ("李03_cost 李_02_sigmoid 王03_cost", "李 王"),
         ("Jos\u00e9_03_cost Jose\u0301_02_sigmoid", "Jos\u00e9"),
-        ("राम_03_cost रमा_02_sigmoid", "रमा राम"),
+        ("राम_03_cost रमा_03_cost", "रमा राम"),
         ("ana/03_cost ana/03_cost_final", "ana"),
-        ("ana/03_cost_v1 ana/03_cost_FINAL_v2 ana/old/03_cost bo/03_cost", "ana bo"),
-        ("ana_03_cost|ana_02_sigmoid copy 2|ana/my 03_cost|ana/Copy_of_02_sigmoid", "ana"),
+        ("ana/03_cost ana/03_cost_终稿 bo/alt/03_cost cy/entrega", "ana bo cy"),
+        ("ana_03_cost|ana_02_sigmoid copy 2|ana/Copy_of_02_sigmoid", "ana"),
+        ("ana_03_cost|ana_03_cost (1)|bo_03_cost", "ana bo"),
         ("v00123_03_cost v00124_03_cost", "v00123 v00124"),
         ("O'Neil_03_cost O\u2019Neil_02_sigmoid", "O'Neil"),
         ("li(2401)/03_cost li(2402)/03_cost", "li(2401) li(2402)"),
@@ -164,20 +174,23 @@ def test_who_is_one_student(run, files, students, wrapper):
     ("files", "by", "count"),
     [
         ("03_cost 02_sigmoid(1)", "file", 2),
-        ("ana/cost ana/sigmoid bo/cost", "folder", 2),
-        ("all/ana/cost all/ana/sigmoid all/bo/cost", "folder", 2),
+        ("ana/cost ana/sigmoid bo/work", "folder", 2),
+        ("all/ana/cost all/ana/sigmoid all/bo/work", "folder", 2),
+        ("ana/v1 ana/v2 bo/work", "folder", 2),
+        ("ana/v1 ana/v2 bo/v1 bo/v2", "folder", 2),
+        ("monday/a monday/b tuesday/a", "name", 3),
+        ("03_cost ana_03_cost", "name", 2),
         ("ana/03_cost_monday ana/03_cost_friday bo/03_cost", "folder", 2),
         ("late/03_cost_cy late/03_cost_di bo/03_cost", "name", 3),
-        ("late/03_cost late/02_sigmoid_di bo/03_cost", "name", 3),
-        ("ana_03_cost ana_03_cost_2", "name", 2),
+        ("late/02_sigmoid_bo late/03_cost bo/03_cost", "name", 3),
         ("ana_silva_03_cost silva_ana_03_cost", "name", 2),
         ("AnaSilva_03_cost ana_silva_03_cost", "name", 2),
         ("Jose_03_cost Jos\u00e9_03_cost", "name", 2),
-        ("week1/ana_03_cost week2/ana_03_cost week2/bo_03_cost", "name", 3),
+        ("week2/ana_03_cost week1/ana_03_cost week2/bo_03_cost", "name", 3),
         ("w1/a_11_assignsubmission_file/x w2/a_57_assignsubmission_file/x", "name", 2),
         ("cs_101_2401_03_cost cs_101_2402_02_sigmoid ee_101_2403_03_cost", "name", 3),
         ("ana_cost ana_sigmoid", "file", 2),
-        ("week1/ana_02_sigmoid week2/ana_03_cost week2/bo_03_cost", "name", 3),
+        ("week2/ana_03_cost week1/ana_02_sigmoid week2/bo_03_cost", "name", 3),
         ("learner02_sigmoid learner03_cost", "name", 2),
         ("cs_101_20240001_03_cost cs_101_20240002_02_sigmoid", "canvas", 1),
         ("cs_101_20240001_03_cost cs_101_20240002_02_sigmoid", "name", 2),
@@ -192,6 +205,69 @@ def test_a_doubt_stops_the_report_and_an_option_settles_it(run, capsys, files, b
     assert f"{files.split()[0]}.ipynb" in said and f"--by {by}" in said
     assert "Students" not in said and not Path("out.csv").exists()
     assert len(run("--by", by)[1]) == count
+
+
+def offered(said):
+    """The options that a stop prints, as a shell would read them."""
+    return shlex.split(" ".join(re.findall(r'--same(?: "[^"]*")+', said)))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        "Müller_03_cost Mueller_02_sigmoid",
+        "Müller_03_cost Mueller_03_cost",
+        "anna_bär/03_cost anna_baer/03_cost",
+        "Søren_03_cost Soeren_02_sigmoid",
+        "rob_03_cost robert_02_sigmoid",
+        "jonh_smith_03_cost john_smith_02_sigmoid",
+        "李明_03_cost 李明作业_02_sigmoid",
+        "Ana|Ana (1)|Ana (2)",
+        "ana_20270101 ana_20270108",
+        "2401 2401_final",
+        "ana_03_cost_v1 ana_03_cost_v2 ana_02_sigmoid_alt",
+        "ana/03_cost ana/03_cost_v2 ana/03_cost_v3",
+        "ana_03_cost|Kopie von ana_02_sigmoid",
+        "ana_03_cost|ana $(id) `id`_03_cost",
+        "Müller_7_assignsubmission_file/cost mueller_02_sigmoid",
+        "w1/a_11_assignsubmission_file/sigmoid w2/a_57_assignsubmission_file/cost",
+    ],
+)
+def test_near_names_stop_the_report_and_either_answer_works(run, capsys, files):
+    hand_in_all(files)
+    hand_in_all("xi_03_cost wu_03_cost")
+    assert main(["report", "class"]) == 1
+    options = offered(capsys.readouterr().out)
+    assert not {*"$`"} & {*"".join(options)}
+    assert len(run(*options)[1]) == 3
+    assert len(run("--by", "name")[1]) == len(list(Path("class").rglob("*.ipynb")))
+
+
+@pytest.mark.parametrize("name", ["homework_03_cost", "downloads/03_cost", "Lesson 3 - me"])
+def test_two_downloads_of_one_file_name_are_not_taken_for_one_student(run, capsys, name):
+    hand_in(f"{name}.ipynb")
+    hand_in(f"{name} (1).ipynb", record("cost", "unknown mistake"))
+    assert main(["report", "class"]) == 1 and "--by file" in capsys.readouterr().out
+    assert {row["cost"] for row in run("--by", "file")[1].values()} == {"right", "unknown mistake"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("ana_03_cost", "Copy of ana_03_cost"),
+        ("ana/03_cost", "ana/03_cost (1)"),
+        ("ana/03_cost", "ana/03_cost_final"),
+    ],
+)
+def test_a_student_may_hand_in_a_better_copy(run, first, second):
+    hand_in(f"{first}.ipynb", record("cost", "unknown mistake"))
+    hand_in_all(f"{second}|bo/03_cost")
+    assert {name: row["cost"] for name, row in run()[1].items()} == {"ana": "right", "bo": "right"}
+
+
+def test_nameless_downloads_of_one_lesson_are_a_student_each(run):
+    hand_in_all("03_cost|03_cost (1)|Copy of 03_cost")
+    assert list(run()[1]) == ["'03_cost (1).ipynb", "'03_cost.ipynb"]
 
 
 def test_one_lesson_twice_is_said(run):
@@ -215,7 +291,7 @@ def test_a_class_list_settles_who_is_who_and_names_the_absent(run, roster):
     Path("list.csv").write_bytes(roster.encode())
     hand_in_all(
         "w1/Ana Silva_11_assignsubmission_file/sigmoid|w2/Ana Silva_57_assignsubmission_file_/x|"
-        "libo_102_5001_sigmoid|my final BO-LI03_cost"
+        "libo_102_5001_sigmoid|BO-LI03_cost (2)"
     )
     Path("class/cy_roy.pdf").touch()
     said, rows = run("--roster", "list.csv")
@@ -234,6 +310,10 @@ def test_a_class_list_settles_who_is_who_and_names_the_absent(run, roster):
         ("bo_li_20240003", "Bo Li (20240003)"),
         ("bo_li_03_cost", None),
         ("banana_03_cost", None),
+        ("ana_jones_03_cost", None),
+        ("ana_maria_jones/03_cost", None),
+        ("week1/ana_03_cost_final", "Ana"),
+        ("final_20240002", "Bo Li (20240002)"),
         ("Ana Jones_5_assignsubmission_file/x", None),
         ("ana_and_20240002", None),
         ("ana_and_diana", None),
@@ -251,6 +331,27 @@ def test_a_file_must_fit_exactly_one_student_of_the_list(run, capsys, file, stud
     else:
         assert main(["report", "class", "--roster", "list.csv"]) == 1
         assert file in capsys.readouterr().out
+
+
+def test_a_name_off_the_list_is_settled_by_the_option_shown_or_by_a_new_line(run, capsys):
+    Path("list.csv").write_text("Ana\nBo Li\nCy")
+    hand_in_all("hw3_ana_jones hw3_bo_li hw3_cy")
+    assert main(["report", "class", "--roster", "list.csv"]) == 1
+    options = offered(capsys.readouterr().out)
+    assert options == ["--same", "ana", "hw 3 ana jones"]
+    assert run("--roster", "list.csv", *options)[1]["Ana"]["cost"] == "right"
+    Path("list.csv").write_text("Ana\nBo Li\nCy\nAna Jones")
+    rows = run("--roster", "list.csv")[1]
+    assert (rows["Ana"]["cost"], rows["Ana Jones"]["cost"]) == ("", "right")
+
+
+def test_a_first_row_that_may_be_headings_is_asked_about(run, capsys):
+    hand_in("ana_silva.ipynb")
+    Path("list.csv").write_text("Vorname;Nachname\nAna;Silva\nBo;Li")
+    assert main(["report", "class", "--roster", "list.csv"]) == 1
+    assert "Is Vorname Nachname a student?" in capsys.readouterr().out
+    Path("list.csv").write_text("Name\nBo;Li\nAna;Silva")
+    assert list(run("--roster", "list.csv")[1]) == ["Ana, Silva", "Bo, Li"]
 
 
 def test_rows_that_are_not_students_are_named_and_not_counted(run):
@@ -464,6 +565,7 @@ def test_names_stay_text_in_the_csv(run, name):
         ("class --csv class/a.ipynb", "Give --csv a .csv file"),
         ("class --csv nowhere/out.csv", "out.csv"),
         ("class/a.ipynb", "is not a folder"),
+        ("class --same a b", "as they were shown"),
         ("nowhere", "is not a folder"),
         ("empty", "No notebook in empty holds check results"),
     ],

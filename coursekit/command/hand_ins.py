@@ -1,7 +1,6 @@
 """The files that a class handed in, from folders and zips. Nothing is unpacked onto the disk."""
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -38,32 +37,20 @@ class HandIns:
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
         for path in sorted(each for each in folder.iterdir() if not _is_clutter(each.name)):
-            name = prefix + path.name
-            try:
-                if path.is_dir() and not path.is_symlink():
-                    self._add_folder(path, f"{name}/")
-                elif path.is_file() and path.suffix.lower() == ".zip":
-                    self._add_zip(path, f"{name[:-4]}/", depth=1)
-                else:
-                    self._add_notebook(name, os.path.getsize(path), partial(_open_file, path))
-            except UNREADABLE as error:
-                self.skipped[name] = str(error)
+            if path.is_dir() and not path.is_symlink():
+                self._add_folder(path, f"{prefix}{path.name}/")
+            elif path.is_file():
+                self._add(prefix + path.name, path.stat().st_size, partial(io.FileIO, path), 0)
+            else:
+                self.skipped[prefix + path.name] = "not an ordinary file"
 
     def _add_zip(self, source: Path | IO[bytes], prefix: str, depth: int) -> None:
         with zipfile.ZipFile(source, metadata_encoding="utf-8") as archive:
             for entry in archive.infolist():
                 path = entry.filename.replace("\\", "/").removeprefix("./")
-                if path.endswith("/") or any(map(_is_clutter, path.split("/"))):
-                    continue
-                name, opener = prefix + path, partial(self._open_entry, archive, entry)
-                try:
-                    if name.lower().endswith(".zip") and depth < DEEPEST_ZIP:
-                        inner = io.BytesIO(_read(entry.file_size, opener))
-                        self._add_zip(inner, f"{name[:-4]}/", depth + 1)
-                    else:
-                        self._add_notebook(name, entry.file_size, opener)
-                except UNREADABLE as error:
-                    self.skipped[name] = str(error)
+                if not path.endswith("/") and not any(map(_is_clutter, path.split("/"))):
+                    opener = partial(self._open_entry, archive, entry)
+                    self._add(prefix + path, entry.file_size, opener, depth)
 
     def _open_entry(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
         self.unpacked += entry.file_size
@@ -74,19 +61,20 @@ class HandIns:
             raise ValueError("it has a password or an unusual compression; unzip it first")
         return archive.open(entry)
 
-    def _add_notebook(self, name: str, size: int, opener: Callable[[], IO[bytes]]) -> None:
-        if not name.lower().endswith(".ipynb"):
-            raise ValueError("not an .ipynb file")
-        notebook = read_notebook(_read(size, opener))
-        if name in self.notebooks:  # As when a zip lies beside its own unzipped folder.
-            notebook.findings += self.notebooks[name].findings
-        self.notebooks[name] = notebook
-
-
-def _open_file(path: Path) -> IO[bytes]:
-    if not path.is_file():
-        raise ValueError("not an ordinary file")
-    return path.open("rb")
+    def _add(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
+        try:
+            if name.lower().endswith(".zip") and depth < DEEPEST_ZIP:
+                with io.BytesIO(_read(size, opener)) if depth else opener() as file:
+                    self._add_zip(file, f"{name[:-4]}/", depth + 1)
+            elif name.lower().endswith(".ipynb"):
+                notebook = read_notebook(_read(size, opener))
+                if name in self.notebooks:  # As when a zip lies beside its own unzipped folder.
+                    notebook.findings += self.notebooks[name].findings
+                self.notebooks[name] = notebook
+            else:
+                self.skipped[name] = "not an .ipynb file"
+        except UNREADABLE as error:
+            self.skipped[name] = str(error)
 
 
 def _read(size: int, opener: Callable[[], IO[bytes]]) -> bytes:

@@ -85,13 +85,12 @@ def _parser() -> argparse.ArgumentParser:
     summary = commands.add_parser("report", help=summing, description=summing)
     summary.add_argument("folder", metavar="FOLDER", type=Path, help="a folder or a zip")
     summary.add_argument("--csv", metavar="FILE", type=Path, help="also write a row per student")
+    twice = "count these names as one student, under the first; may be repeated"
+    summary.add_argument("--same", nargs="+", action="append", metavar="NAME", help=twice)
     who = summary.add_mutually_exclusive_group()
     who.add_argument("--roster", metavar="FILE", type=Path, help="a class list, a student a line")
-    who.add_argument(
-        "--by",
-        choices=["name", "folder", "file", "canvas"],
-        help="what one student is: a path less the lesson's name, a folder, a file, or a Canvas id",
-    )
+    ways = "what one student is: a path less the lesson's name, a folder, a file, or a Canvas id"
+    who.add_argument("--by", choices=["name", "folder", "file", "canvas"], help=ways)
     return parser
 
 
@@ -110,7 +109,7 @@ def main(words: list[str] | None = None) -> int:
         elif given.command == "progress":
             progress(given.folder)
         else:
-            report.run(given.folder.expanduser(), LESSONS, given.by, given.csv, given.roster)
+            report.run(given, LESSONS)
     except (OSError, ValueError) as error:
         print(f"logreg-course: {printable(str(error))}", file=sys.stderr)
         return 1

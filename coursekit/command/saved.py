@@ -28,6 +28,8 @@ class Notebook:
     findings: list[Finding]
     cells: set[str]  # The ids, which outlast a new file name.
     other_errors: list[str]
+    digest: int
+    lesson: str = ""
 
 
 def _error(cell: dict[str, Any]) -> str:
@@ -54,7 +56,8 @@ def read_notebook(content: bytes) -> Notebook:
         cells = json.loads(content)["cells"]
         findings = [finding for cell in cells for finding in _findings(cell)]
         others = {_error(cell) for cell in cells if _error(cell) and not _findings(cell)}
-        return Notebook(findings, {cell["id"] for cell in cells if "id" in cell}, sorted(others))
+        ids = {cell["id"] for cell in cells if "id" in cell}
+        return Notebook(findings, ids, sorted(others), hash(content))
     except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
         raise ValueError(f"not valid JSON ({error})") from None
     except (KeyError, TypeError, AttributeError):
