@@ -343,6 +343,20 @@ def test_a_deck_fits_at_both_shapes(url, page, deck):
     assert RAW.findall(prose_on(page, ".slides")) == []
 
 
+def test_the_room_sees_a_slider_that_is_moved_in_the_speakers_window(url, page):
+    page.goto(f"{url}slides/{LESSONS[2].stem}.html")
+    page.wait_for_function("window.Reveal?.isReady()")
+    page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explorer')))")
+    with page.expect_popup() as speaker:
+        page.keyboard.press("s")
+    own = speaker.value.frame_locator("#current-slide iframe").locator(".present .explorer")
+    before = own.locator(".caption").text_content()
+    expect(own.get_by_role("slider")).to_be_enabled()
+    own.get_by_role("slider").press("ArrowLeft")
+    expect(own.locator(".caption")).not_to_have_text(before)
+    expect(page.locator(".caption")).to_have_text(own.locator(".caption").text_content())
+
+
 def test_one_deck_builds_alone_works_as_a_file_and_has_its_faults_found(site, browser, tmp_path):
     (tmp_path / "classroom/slides").mkdir(parents=True)
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")

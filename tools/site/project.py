@@ -164,7 +164,8 @@ class Project:
             for name in sorted(unlisted)
         ]
         keys = "The keys are not on this site. Whoever [builds it](docs/site.html) gets them too."
-        parts = ["# Slides and worksheets", "\n".join(rows), "\n".join(exams), keys]
+        hint = "In a deck, press S for the speaker notes, F for the full screen, Tab for a slider."
+        parts = ["# Slides and worksheets", hint, "\n".join(rows), "\n".join(exams), keys]
         self.write(Path("classroom.html"), "\n\n".join(parts), toc=False)
 
     def places(self) -> dict[str, str]:

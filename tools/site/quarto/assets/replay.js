@@ -41,7 +41,7 @@
     const sliders = [...explorer.querySelectorAll("input")];
     const notches = sliders.map((slider) => JSON.parse(slider.dataset.notches));
 
-    function show() {
+    function draw() {
       let number = 0;
       sliders.forEach((slider, k) => {
         number = number * notches[k].length + slider.valueAsNumber;
@@ -51,6 +51,18 @@
       const [words, ...tags] = frames[number].map((place) => pieces[place]);
       caption.textContent = words;
       frame.innerHTML = tags.join("");
+    }
+
+    // The speaker's window holds its own copy of a deck. The room must see what is moved there.
+    const place = [...document.querySelectorAll(".explorer")].indexOf(explorer);
+    const copies = explorer.closest(".reveal") && new BroadcastChannel(`${location.pathname} ${place}`);
+    copies?.addEventListener("message", ({ data }) => {
+      sliders.forEach((slider, k) => (slider.value = data[k]));
+      draw();
+    });
+    function show() {
+      draw();
+      copies?.postMessage(sliders.map((slider) => slider.value));
     }
 
     explorer.addEventListener("input", show);
