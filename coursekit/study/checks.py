@@ -52,10 +52,10 @@ def _difference(cells: pd.Series, has_gap: Array) -> tuple[float, str, list[str]
     return -round(distance.fillna(0)[level], 9), label, [*map(percent, shares[level])]
 
 
-def look_for_leaks(data: Table, cases: Array) -> None:
-    rows, y = data.rows[data.used], data.y
+def look_for_leaks(data: Table, cases: Array, features: list[str], by_formula: bool) -> None:
+    rows, y = data.rows.loc[data.used, features], data.y
     guessing = max(y.mean(), 1 - y.mean())
-    leaks = []
+    leaks = {}
     suspects: list[str] = []
     rare: list[str] = []
     for name, cells in rows.items():
@@ -66,7 +66,7 @@ def look_for_leaks(data: Table, cases: Array) -> None:
         known = counts["sum"].sum() / counts["size"].sum()
         # It must also halve the errors of guessing, or any feature would do beside a rare class.
         if right >= LEAK and 1 - right <= min(known, 1 - known) / 2 > 0:
-            leaks.append(
+            leaks[name] = (
                 f"Likely leak: {name!r} alone gets {percent(right)} of the labels right"
                 + " where it has a value" * bool(cells.isna().any())
                 + f". Guessing the commoner class gets {percent(guessing)} of all rows."
@@ -74,14 +74,17 @@ def look_for_leaks(data: Table, cases: Array) -> None:
         elif is_category or len(counts) == 2:
             for words, chance in _one_class_levels(data, cases, cells, counts):
                 (suspects if chance < CHANCE else rare).append(words)
-    say(*leaks)
+    say(*leaks.values())
     if suspects:
         say(f"One class only, in more rows than chance would explain: {_some(suspects)}.")
     if leaks or suspects:
         say(
             "That is a leak, or else a very strong effect. If such a feature is recorded after "
-            "the outcome, or computed from it, leave it out with `features` or the formula."
+            "the outcome, or computed from it, leave it out of "
+            + ("the formula." if by_formula else "`features`.")
         )
+        if leaks and not by_formula and (rest := [x for x in features if x not in leaks]):
+            print(f"features = {rest}")
     else:
         say("Found no blatant leak. A subtle one would not show here.")
     if rare:

@@ -49,6 +49,7 @@ class Design:
         ]
         if formula:
             self._follow(formula, data.target, self._rows(X))
+        self.features = [x for x in data.rows if any(x in term.features for term in self.terms)]
 
     @property
     def learned(self) -> bool:
@@ -131,9 +132,9 @@ def _parse(formula: str, features: list[str]) -> tuple[str | None, Any]:
     require(hasattr(terms, "insert") and len(terms), f"Write one sum of terms, {example}.")
     require(terms[0] == "1", "The model needs its intercept. Take the 0 or - 1 out of the formula.")
     require(_variables(terms), f"The formula names no feature. Write a sum of terms, {example}.")
-    return None if outcome is None else " + ".join(
-        f.expr for t in outcome for f in t.factors
-    ), terms
+    if outcome is None:
+        return None, terms
+    return " + ".join(factor.expr for term in outcome for factor in term.factors), terms
 
 
 def _variables(terms: Any) -> list[str]:

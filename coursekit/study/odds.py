@@ -9,24 +9,28 @@ import pandas as pd
 from scipy import stats
 
 from coursekit.study.design import Term
-from coursekit.study.showing import counted, number, quoted, show_table
+from coursekit.study.showing import counted, number, quoted
 from coursekit.study.training import Model
-from helpers.inference import p_value, standard_errors
+from coursekit.tables.table import Table
+from helpers.inference import standard_errors
+from helpers.model import sigmoid
 from helpers.validation import Array
 
-FEW_CASES = 30  # With fewer, cluster-robust intervals need Student's t.
+FEW_CASES = 50  # With fewer, the usual cluster-robust intervals are too narrow.
 TOO_FEW_CASES = 5  # A cluster-robust error from fewer can be near 0, whatever the truth.
 CASES_PER_WEIGHT = 10  # The usual rule of thumb.
+FEW_VALUES = 8  # So few whole numbers may always be codes.
+MOST_CODES = 60  # Up to here they may be, if one slope fits them badly.
 
 
 class OddsRatios:
     """`table` has a row for each weight, and one for each category's reference level."""
 
-    def __init__(self, model: Model, X: Array, y: Array, cases: Array) -> None:
-        self.model, self.y, self.cases = model, y, cases
+    def __init__(self, model: Model, data: Table, cases: Array, numbers: list[str]) -> None:
+        self.model, self.y, self.cases = model, data.y, cases
         self.case_count = int(cases.max()) + 1
-        self.repeats = self.case_count < len(y)
-        self.uses_t = self.repeats and self.case_count < FEW_CASES
+        self.repeats = self.case_count < len(cases)
+        self.few_cases = self.repeats and self.case_count < FEW_CASES
         terms = model.design.terms
         widths = Counter(
             name
@@ -35,8 +39,16 @@ class OddsRatios:
             for name in [*term.features] * len(term.positions)
         )
         self.curved = [name for name, width in widths.items() if width > 1]
+        self.joined = sorted({name for t in terms if len(t.features) > 1 for name in t.features})
 
-        X = model.columns(X)
+        X, p = model.columns(data.X), model.probability(data.X)
+        slopes = [t.name for t in terms if t.name in data.rows and t.positions[0] in model.kept]
+        unsure = data.rows.loc[data.used, [x for x in slopes if x not in [*self.curved, *numbers]]]
+        self.codes = {
+            name: f"{name!r} ({x.nunique()} whole numbers, from {x.min():.0f} to {x.max():.0f})"
+            for name, x in unsure.select_dtypes("number").items()
+            if _may_be_codes(x, data.y, p, cases)
+        }
         self._column = dict(zip(model.kept, X.T, strict=True))
         rows = [self._row("intercept", 0, "", np.nan), *(r for t in terms for r in self._rows(t))]
         table = pd.DataFrame(rows).set_index("name").rename_axis(None)
@@ -46,13 +58,13 @@ class OddsRatios:
         too_few = self.repeats & (table.pop("support") < TOO_FEW_CASES) & table["weight"].notna()
         self.withheld = list(table.index[too_few])
         w, errors, step = table["weight"], table["std. error"].mask(too_few), table["step"]
-        curve = stats.t(self.case_count - 1) if self.uses_t else stats.norm
+        curve = stats.t(self.case_count - 1) if self.few_cases else stats.norm
         with np.errstate(over="ignore"):
             for name, side in ("odds ratio", 0), ("95% from", -1), ("to", 1):
                 reach = side * curve.ppf(0.975) * errors if side else 0
                 table[name] = np.exp((w + reach) * step)
         z = (w / errors).where(table["position"] > 0)
-        table["p-value"] = 2 * curve.sf(z.abs()) if self.uses_t else z.map(p_value, "ignore")
+        table["p-value"] = 2 * curve.sf(z.abs())
         self.fitted = table.pop("position").notna()
         self.table = table
 
@@ -63,12 +75,16 @@ class OddsRatios:
         # In centred columns the Hessian keeps its digits, even for a year and its square.
         centre = np.append(0, X[:, 1:].mean(axis=0))
         centred, shifted = X - centre, np.append(w[0] + centre @ w, w[1:])
-        found = []
-        for ids in [None, self.cases][: 1 + self.repeats]:
-            errors = standard_errors(shifted, centred, y, ids)
-            found.append(np.append(standard_errors(w, X, y, ids)[0], errors[1:]))
+
+        def usual(ids: Array | None) -> Array:
+            slopes = standard_errors(shifted, centred, y, ids)[1:]
+            return np.append(standard_errors(w, X, y, ids)[0], slopes)
+
+        if not self.repeats:
+            return usual(None)
+        robust = _leaving_each_out(w, X, y, self.cases) if self.few_cases else usual(self.cases)
         # Separated rows are fitted so closely that their cluster-robust errors are far too small.
-        return np.max(found, axis=0) if self.model.method == "Firth" else found[-1]
+        return np.maximum(robust, usual(None)) if self.model.method == "Firth" else robust
 
     def _rows(self, term: Term) -> Iterator[dict[str, Any]]:
         names = self.model.design.names
@@ -95,7 +111,8 @@ class OddsRatios:
                 step = 10 ** np.floor(np.log10(2 * spread))
                 step = max(step, 1) if (x == x.round()).all() else step
                 words = "per" if len(term.features) == 1 else "product, per"
-                yield self._row(names[j], j, f"{words} {step:,.12g}", step)
+                doubt = ", IF NOT CODES" * (term.name in self.codes)
+                yield self._row(names[j], j, f"{words} {step:,.12g}{doubt}", step)
 
     def _row(
         self, name: str, position: int | None, compared: str, step: float, *groups: Array
@@ -113,7 +130,7 @@ class OddsRatios:
             "support": min(held, default=self.case_count),
         }
 
-    def show(self) -> None:
+    def in_words(self) -> pd.DataFrame:
         table = self.table.iloc[1:]
         shown = table[["compared"]].join(table[["rows", "class 1"]].map("{:,}".format))
         shown["odds ratio"] = table["odds ratio"].map(number)
@@ -124,10 +141,19 @@ class OddsRatios:
         shown["p-value"] = [
             "" if pd.isna(p) else "<0.001" if p < 0.001 else f"{p:.3f}" for p in table["p-value"]
         ]
-        show_table(shown)
+        return shown
 
     def notes(self, rarer_cases: int) -> Iterator[str]:
         terms, weights = self.model.design.terms, len(self.model.weights) - 1
+        if self.codes:
+            yield f"ARE THESE CODES? {'; '.join(self.codes.values())}."
+            yield (
+                "Each has one slope, so every step up multiplies the odds alike. For codes of "
+                "groups that means nothing, and can bias the other lines: add them to the setting "
+                "`categories`. Add a true count, rating or measurement to `numbers`, or give it a "
+                "curve in `formula` if its effect bends. For example:"
+            )
+            yield f"categories = {list(self.codes)[:1]}"
         if self.model.method == "penalty":
             return
         if self.repeats:
@@ -136,7 +162,7 @@ class OddsRatios:
                 f"The {len(self.y):,} rows come from {counted(self.case_count, 'case')}, so the "
                 "intervals are cluster-robust: they allow for a case's rows being alike."
                 + " Where the plain interval is wider, it is shown instead." * is_firth
-                + " With so few cases they are rough, and use Student's t." * self.uses_t
+                + " They are widened for so few cases." * self.few_cases
             )
         if self.withheld:
             yield (
@@ -154,9 +180,9 @@ class OddsRatios:
                         f"which widens the intervals of {term.name!r}. To compare with its "
                         f"largest category, put {term.name!r}: {best!r} in `categories`."
                     )
-        if joined := sorted({name for t in terms if len(t.features) > 1 for name in t.features}):
+        if self.joined:
             yield (
-                f"The formula combines {quoted(joined)}. With a * b, a feature's own odds "
+                f"The formula combines {quoted(self.joined)}. With a * b, a feature's own odds "
                 "ratio holds only where its partner is 0 or at its reference, and the product's "
                 "row is the factor by which that odds ratio changes."
             )
@@ -167,7 +193,29 @@ class OddsRatios:
             )
         if rarer_cases < CASES_PER_WEIGHT * weights:
             yield (
-                f"The rarer class has {counted(rarer_cases, 'case')} for "
+                f"The rarer class occurs in {counted(rarer_cases, 'case')}, for "
                 f"{counted(weights, 'weight')}. A rule of thumb asks for {CASES_PER_WEIGHT} a "
                 "weight, so treat the odds ratios and their intervals as rough."
             )
+
+
+def _leaving_each_out(w: Array, X: Array, y: Array, cases: Array) -> Array:
+    """Mancl and DeRouen's errors: from the Newton step that leaving out each case would cause."""
+    p, moves = sigmoid(X @ w), []
+    Q, R = np.linalg.qr(X * np.sqrt(p * (1 - p))[:, None])
+    for rows in (cases == case for case in range(cases.max() + 1)):
+        others = np.eye(len(w)) - Q[rows].T @ Q[rows]  # Singular if a column is this case's alone.
+        slopes = np.linalg.solve(R.T, (p - y)[rows] @ X[rows])
+        moves.append(np.linalg.pinv(others, 1e-8, hermitian=True) @ slopes)
+    return np.linalg.norm(np.linalg.solve(R, np.transpose(moves)), axis=1)
+
+
+def _may_be_codes(cells: pd.Series, y: Array, p: Array, cases: Array) -> bool:
+    """Values alone cannot tell codes from counts, so this only raises the question."""
+    if (cells.dropna() % 1).any() or not 2 < (count := cells.nunique()) <= MOST_CODES:
+        return False
+    rows = pd.DataFrame({"error": y - p, "variance": p * (1 - p)})
+    each = rows.groupby([cells.to_numpy(), cases]).sum()
+    sums = each.assign(robust=each["error"] ** 2).groupby(level=0).sum()
+    misfit = (sums["error"] ** 2 / sums[["variance", "robust"]].max(axis=1)).sum()
+    return count <= FEW_VALUES or stats.chi2.sf(misfit, count - 2) < 0.001

@@ -1,5 +1,6 @@
 """`Study`: the steps of lesson 13, each on request. docs/your-study.md gives the methods."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -8,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.study import checks, methods, testing, training
+from coursekit.study import checks, methods, training
 from coursekit.study.design import Design, features_for
 from coursekit.study.first_look import first_look
 from coursekit.study.odds import OddsRatios
 from coursekit.study.showing import counted, percent, quoted, say, show_table
+from coursekit.study.testing import HeldBack
 from coursekit.study.training import Model
 from coursekit.tables.cells import name_rows
 from coursekit.tables.saving import save
 from coursekit.tables.table import Table, account_for
-from helpers.metrics import auc
 from helpers.splitting import folds
 from helpers.validation import Array, as_probability, as_scores_and_labels, require
 
@@ -26,13 +27,18 @@ NO_VALUE = "the formula has no value here, as beyond a spline's ends or for an u
 
 
 class Study:
-    """A Table from `read_table`, and an optional formula."""
+    """A Table from `read_table`, an optional formula, and features that only look like codes."""
 
     features_for = staticmethod(features_for)
 
-    def __init__(self, data: Table, formula: str | None = None) -> None:
+    def __init__(
+        self, data: Table, formula: str | None = None, numbers: str | Iterable[str] | None = None
+    ) -> None:
         require(isinstance(data, Table), "A Study needs the result of helpers.read_table.")
         self.data, self.formula = data, formula
+        self._numbers = [numbers] if isinstance(numbers, str) else list(numbers or [])
+        for name in set(self._numbers) - {column.name for column in data.plan}:
+            raise ValueError(f"`numbers` names {name!r}, but the features are {quoted(data.rows)}.")
         ids = np.arange(len(data.y)) if data.ids is None else data.ids
         self.cases = pd.factorize(ids)[0]
         self.repeats = bool(self.cases.max() + 1 < len(data.y))
@@ -57,7 +63,7 @@ class Study:
 
     def look_for_leaks(self) -> None:
         """Name each feature that nearly gives the label away, and each category of one class."""
-        checks.look_for_leaks(self.data, self.cases)
+        checks.look_for_leaks(self.data, self.cases, self._design.features, bool(self.formula))
 
     def train(self, rows: Array | slice = slice(None)) -> Model:
         """A model from these rows alone, which also give the medians for any gaps."""
@@ -71,13 +77,12 @@ class Study:
 
     @cached_property
     def _odds(self) -> OddsRatios:
-        return OddsRatios(self.model, self.data.X, self.data.y, self.cases)
+        return OddsRatios(self.model, self.data, self.cases, self._numbers)
 
     def explain_fit(self) -> None:
         """Say how the model was fitted, and what was set aside."""
         model, names = self.model, self._design.names
-        named = {name for term in self._design.terms for name in term.features}
-        if unused := [name for name in self.data.rows if name not in named]:
+        if unused := [name for name in self.data.rows if name not in self._design.features]:
             say(f"The formula leaves out {quoted(unused)}.")
         for j, sources in model.set_aside.items():
             say(
@@ -101,7 +106,7 @@ class Study:
 
     def odds_ratios(self) -> pd.DataFrame:
         """Show the odds ratios, and return a row for each weight, in the file's own units."""
-        self._odds.show()
+        show_table(self._odds.in_words())
         say(*self._odds.notes(self.rarer_cases))
         return self._odds.table[self._odds.fitted].copy()
 
@@ -115,19 +120,22 @@ class Study:
         )
         return folds(self.data, min(FOLDS, self.rarer_cases))
 
-    def show_auc(self, p: Array) -> None:
-        """The AUC of a held-back probability for each row, with its interval."""
+    def held_back(self, p: Array) -> HeldBack:
+        """The figures of a probability for each row, from cross-validation over `folds()`."""
         p, y = as_scores_and_labels(p, self.data.y)
-        say(f"AUC {testing.auc_in_words(p, y, self.cases)}, from all {len(y):,} rows.")
-        if auc(p, y) < 0.5:
-            say("That is no better than guessing. Features that tell nothing often land below 0.5.")
-        if self.rarer_cases < 30:
-            say(f"The rarer class has only {self.rarer_cases} cases, so this test shows little.")
+        fitted = self.model.probability(self.data.X)
+        return HeldBack(p, fitted, y, self.cases, min(FOLDS, self.rarer_cases))
+
+    def show_auc(self, p: Array) -> None:
+        area, low, high = self.held_back(p).auc()
+        say(f"AUC {area:.3f} (95% interval {low:.3f} to {high:.3f}), from all {len(p):,} rows.")
+        if low <= 0.5:
+            say("So this test does not show that the model beats guessing.")
 
     def show_thresholds(self, p: Array, threshold: float = 0.5) -> None:
         """The errors at `threshold` and at a few others, beside the accuracy of guessing."""
-        p, y = as_scores_and_labels(p, self.data.y)
-        show_table(testing.thresholds(p, y, self.cases, as_probability("threshold", threshold)))
+        y = self.data.y
+        show_table(self.held_back(p).thresholds(as_probability("threshold", threshold)))
         commoner = int(y.mean() > 0.5)
         accuracy = percent(np.mean(y == commoner))
         say(
@@ -153,15 +161,14 @@ class Study:
         show_table(first.rename_axis(columns="row"))
 
     def methods(self, p: Array) -> str:
-        """A paragraph on what was done. `p` comes from cross-validation over `folds()`."""
-        p, y = as_scores_and_labels(p, self.data.y)
-        data, odds, area = self.data, self._odds, testing.auc_in_words(p, y, self.cases)
-        sentences = [
+        """A paragraph on what was done, and one on what was found."""
+        data, odds, test = self.data, self._odds, self.held_back(p)
+        done = [
             *methods.about_the_data(data, self.formula, odds),
             *methods.about_the_fit(data, odds),
-            *methods.about_the_test(data, odds, min(FOLDS, self.rarer_cases), area),
+            *methods.about_the_test(data, odds, test.folds),
         ]
-        return " ".join(sentences)
+        return " ".join(done) + "\n\n" + " ".join(methods.results(data, odds, test))
 
     def save(
         self, name: str | PathLike[str], methods: str, predictions: pd.DataFrame | None = None

@@ -1,71 +1,99 @@
-"""Judging held-back predictions. Every interval counts cases, not rows."""
+"""Judging held-back predictions. Every interval counts cases, and allows for the luck of training.
 
+A figure is a mean over rows, so each row has a pull on it, and its variance is the sum of the
+cases' squared pulls. That takes the predictions as fixed. But each fold also trains the others'
+models, which adds a covariance. benchmarks/intervals.py measures how well we allow for it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm, rankdata
+from scipy.stats import rankdata
 from statsmodels.stats.proportion import proportion_confint
 
 from coursekit.study.showing import percent
-from helpers.metrics import auc, confusion_matrix
-from helpers.model import sigmoid
+from helpers.metrics import confusion_matrix
 from helpers.validation import Array
 
-Z = float(norm.ppf(0.975))
 RECALLS = (0.5, 0.8, 0.95)
+Measure = tuple[
+    float, Array, float
+]  # A figure, each case's pull, and the least its rows are worth.
 
 
-def auc_in_words(p: Array, y: Array, cases: Array) -> str:
-    area, interval = auc(p, y), auc_interval(p, y, cases)
-    if interval is None:
-        return f"{area:.3f} (these predictions vary too little to give an interval)"
-    return f"{area:.3f} (95% interval {interval[0]:.3f} to {interval[1]:.3f})"
+@dataclass(frozen=True)
+class HeldBack:
+    p: Array  # From cross-validation.
+    fitted: Array  # From the model of all rows.
+    y: Array
+    cases: Array
+    folds: int
 
+    def auc(self) -> tuple[float, float, float]:
+        """The figure, and the ends of its 95% interval."""
+        # Leaving out one fold in k moves the weights by 1 / (k - 1) of their variance.
+        return self._with_interval(self._auc, len(self.y), self.folds - 1)
 
-def auc_interval(p: Array, y: Array, cases: Array) -> tuple[float, float] | None:
-    """DeLong's variance, summed case by case, on the log-odds scale so as to stay within 0-1."""
-    area, ranks, pull = auc(p, y), rankdata(p), np.zeros(len(y))
-    for rows, sign in (y == 1, 1), (y == 0, -1):
-        beaten = (ranks[rows] - rankdata(p[rows])) / (~rows).sum()  # Of the other class.
-        held = np.count_nonzero(np.bincount(cases[rows]))
-        pull[rows] = sign * (beaten - beaten.mean()) / rows.sum() * np.sqrt(held / (held - 1))
-    error = np.linalg.norm(np.bincount(cases, pull))
-    if error < 1e-12:
-        return None
-    low, high = sigmoid(np.log(area / (1 - area)) + np.array([-Z, Z]) * error / (area * (1 - area)))
-    return float(low), float(high)
+    def share(self, name: str, threshold: float) -> tuple[float, float, float]:
+        """The same for "recall", "precision" or "accuracy". Of no rows, it is NaN."""
+        rows = self._counted(name, self.p >= threshold).sum()
+        if not rows:
+            return np.nan, np.nan, np.nan
+        # The rows that cross a threshold grow in number with that move, not with its square.
+        return self._with_interval(
+            partial(self._share, name, threshold), rows, (self.folds - 1) ** 0.5
+        )
 
+    def thresholds(self, chosen: float) -> pd.DataFrame:
+        """The user's threshold, and the highest of two digits that reach each of RECALLS."""
+        candidates, two_digits = {chosen}, Context(prec=2, rounding=ROUND_FLOOR)
+        for exact in np.quantile(self.p[self.y == 1], np.subtract(1, RECALLS), method="lower"):
+            if exact > 0:
+                candidates.add(float(two_digits.create_decimal(str(min(exact, 0.99)))))
+        rows = {}
+        for threshold in sorted(candidates, reverse=True):
+            (_, false_alarms), (missed, _) = confusion_matrix(self.p >= threshold, self.y)
+            row = {"missed": f"{missed:,}", "false alarms": f"{false_alarms:,}"}
+            for name in "recall", "precision", "accuracy":
+                share, low, high = self.share(name, threshold)
+                words = f"{percent(share)} ({100 * low:.1f} to {100 * high:.1f})"
+                row[name] = "no rows" if np.isnan(share) else words
+            rows[f"{threshold:g}" + " (yours)" * (threshold == chosen)] = row
+        return pd.DataFrame.from_dict(rows, "index").rename_axis(columns="threshold")
 
-def share_in_words(hits: Array, cases: Array) -> str:
-    """Wilson's interval, from as many independent rows as these rows are worth."""
-    if not len(hits):
-        return "no rows"
-    share, sizes = hits.mean(), np.bincount(cases)
-    if 0 < share < 1 and np.count_nonzero(sizes) > 1:
-        variance = np.sum(np.bincount(cases, hits - share) ** 2) / len(hits) ** 2
-        worth = share * (1 - share) / max(variance, share * (1 - share) / len(hits))
-    else:  # Nothing shows how alike a case's rows are, so take them for copies.
-        worth = len(hits) ** 2 / np.sum(sizes**2)
-    low, high = proportion_confint(share * worth, worth, method="wilson")
-    return f"{percent(share)} ({100 * abs(low):.1f} to {100 * high:.1f})"
+    def _with_interval(
+        self, measure: Callable[[Array], Measure], rows: int, scale: float
+    ) -> tuple[float, float, float]:
+        """Wilson's interval, from as many independent rows as would give this variance."""
+        figure, pulls, worth = measure(self.p)
+        if (variance := pulls @ pulls) > 1e-20:
+            training = scale * np.sum((pulls - measure(self.fitted)[1]) ** 2)
+            variance += min(training, variance)  # A covariance is at most the variance.
+            worth = min(figure * (1 - figure) / variance, rows)
+        low, high = proportion_confint(figure * worth, worth, method="wilson")
+        return figure, abs(low), high
 
+    def _auc(self, p: Array) -> Measure:
+        """The pulls are DeLong's."""
+        ranks, pulls, held = rankdata(p), np.zeros(len(p)), []
+        for label in 0, 1:
+            rows = self.y == label
+            beaten = (ranks[rows] - rankdata(p[rows])) / (~rows).sum()  # Of the other class.
+            right = beaten if label else 1 - beaten
+            held.append(count := np.count_nonzero(np.bincount(self.cases[rows])))
+            pulls[rows] = (right - right.mean()) / rows.sum() * np.sqrt(count / (count - 1))
+        return right.mean(), np.bincount(self.cases, pulls), float(min(held))
 
-def thresholds(p: Array, y: Array, cases: Array, chosen: float) -> pd.DataFrame:
-    """The user's threshold, and the highest of two digits that reach each of RECALLS."""
-    candidates, two_digits = {chosen}, Context(prec=2, rounding=ROUND_FLOOR)
-    for exact in np.quantile(p[y == 1], [1 - recall for recall in RECALLS], method="lower"):
-        if exact > 0:
-            candidates.add(float(two_digits.create_decimal(str(min(exact, 0.99)))))
-    rows = {}
-    for threshold in sorted(candidates, reverse=True):
-        called = p >= threshold
-        (_, false_alarms), (missed, _) = confusion_matrix(called, y)
-        rows[f"{threshold:g}" + " (yours)" * (threshold == chosen)] = {
-            "missed": f"{missed:,}",
-            "false alarms": f"{false_alarms:,}",
-            "recall": share_in_words(called[y == 1], cases[y == 1]),
-            "precision": share_in_words(y[called], cases[called]),
-            "accuracy": share_in_words(called == y, cases),
-        }
-    return pd.DataFrame.from_dict(rows, "index").rename_axis(columns="threshold")
+    def _share(self, name: str, threshold: float, p: Array) -> Measure:
+        rows = self._counted(name, p >= threshold)
+        hits, count = rows & ((p >= threshold) == self.y), max(rows.sum(), 1)
+        share, sizes = hits.sum() / count, np.bincount(self.cases, rows)
+        as_copies = count**2 / max(float(sizes @ sizes), 1)  # If a case's rows were all alike.
+        return share, np.bincount(self.cases, hits - share * rows) / count, as_copies
+
+    def _counted(self, name: str, called: Array) -> Array:
+        return {"recall": self.y == 1, "precision": called, "accuracy": self.y >= 0}[name]

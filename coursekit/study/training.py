@@ -42,6 +42,12 @@ class Model:
         scores = self.columns(X) @ self.weights if len(X) else np.empty(0)
         return np.where(np.isnan(scores), np.nan, sigmoid(np.nan_to_num(scores)))
 
+    def leverages(self, X: Array) -> Array:
+        """How much each row's own label sways its score, from 0 to 1. They sum to len(weights)."""
+        p = self.probability(X)
+        weighted = standardize(self.columns(X)) * np.sqrt(p * (1 - p))[:, None]
+        return np.sum(np.linalg.qr(weighted).Q ** 2, axis=1)
+
     def __repr__(self) -> str:
         return f"A model of {len(self.weights)} weights; method: {self.method}"
 
