@@ -13,8 +13,9 @@ from coursekit.solver.scaling import in_blocks
 from helpers.validation import Array
 
 MOST_STEPS = 20
-STALE = 0.02  # A Hessian is used again until the weights have moved this far.
-ROUGH = 0.03
+STALE = 0.1  # A Hessian is used again until the weights have moved this far.
+ROUGH = 0.1
+PRIOR = 1  # A sample's penalty. It holds back a weight that rests on a few of the sampled rows.
 CLOSE = 5e-7  # About as near as single precision gets.
 
 
@@ -30,9 +31,9 @@ def head_start(Z: Array, signs: Array, penalty: Array, w: Array) -> tuple[Array,
     Z, signs = Z.astype(np.float32), signs.astype(np.float32)
     v, penalty, inverse = w / 2, 4 * penalty, None
     try:
-        if stride > 1:  # A sample is only roughly right, and can miss a rare indicator altogether.
+        if stride > 1:
             sample = Z[:, ::stride].copy(), signs[::stride]
-            v, inverse, _ = _newton(*sample, penalty / stride + 0.1, v, None, ROUGH)
+            v, inverse, _ = _newton(*sample, penalty / stride + PRIOR, v, None, ROUGH)
             inverse = inverse / stride
         v, _, steps = _newton(Z, signs, penalty, v, inverse, CLOSE)
     except np.linalg.LinAlgError:
