@@ -68,7 +68,7 @@ def test_firth_maximizes_the_penalized_likelihood_in_any_units(seed, separated):
 @pytest.mark.parametrize("copy", [[2, 4, 6, 8], [0.1] * 4])
 def test_firth_names_a_column_that_adds_nothing(copy):
     X = helpers.add_intercept(np.transpose([[1, 2, 3, 4], copy]))
-    with pytest.raises(ValueError, match="collinear: 'b'"):
+    with pytest.raises(ValueError, match="'b' (is constant|can be computed)"):
         fit_firth(X, [0, 1, 0, 1], names=["intercept", "a", "b"])
 
 

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit.solver.newton import Fit, require_fit_input
-from coursekit.solver.refusals import COLLINEAR
+from coursekit.solver.qr import triangle
+from coursekit.solver.refusals import require_independent_columns
+from coursekit.solver.scaling import centre_and_spread, in_blocks, scaled
 from helpers.model import sample_costs, sigmoid
-from helpers.validation import Array, as_labels, as_numbers, require
+from helpers.validation import Array, as_labels, as_numbers
 
 TOLERANCE = 1e-7  # Done when a step moves no score by more than this.
 LONGEST_MOVE = 5  # A longer step could leap to where every p(1 - p) rounds to 0.
@@ -28,23 +30,17 @@ def fit_firth(X: ArrayLike, y: ArrayLike, *, names: Sequence[str] | None = None)
     The standard errors are `standard_errors(weights, X, y)`: those of the plain Hessian.
     """
     X = as_numbers("X", X, 2)
-    y, (m, n) = as_labels("y", y, X=X), X.shape
-    names = [f"column {j}" for j in range(n)] if names is None else [str(name) for name in names]
+    y = as_labels("y", y, X=X)
     require_fit_input(X, y, names)
-    require(m >= n, f"X has {n} columns but only {m} rows. Use fewer columns.")
+    centre, spread = centre_and_spread(X)
+    Z = scaled(X, centre, spread)
+    blocks = in_blocks(Z, y)
+    require_independent_columns(blocks, names, remedy="and try again.")
 
     # The correction does not depend on units, so search among perpendicular columns of one size.
-    centre = np.append(0, X[:, 1:].mean(axis=0))
-    Z = X - centre
-    R = np.asarray(np.linalg.qr(Z, mode="r"))
-    for name, new, size in zip(names, R.diagonal(), np.linalg.norm(R, axis=0), strict=True):
-        require(
-            abs(new) > COLLINEAR * size,
-            f"The columns are collinear: {name!r} is constant, or can be computed from those "
-            "before it. Leave it out.",
-        )
-    to_weights = np.linalg.inv(R)
-    Z = Z @ to_weights
+    to_weights = np.linalg.inv(triangle((Z.T for Z, _ in blocks), np.empty((0, len(Z)))))
+    Z = Z.T @ to_weights
+    to_weights /= spread[:, None]
     to_weights[0] -= centre @ to_weights
 
     w, root, steps = _search(Z, y)

@@ -24,11 +24,12 @@ class SeparationError(ValueError):
     """A boundary leaves no sample on the wrong side, so the weights would grow for ever."""
 
 
-def require_independent_columns(blocks: Blocks, names: Names) -> None:
+def require_independent_columns(
+    blocks: Blocks, names: Names, remedy: str = "or add a penalty such as l2=1."
+) -> None:
     count = len(blocks[0][0])
     # Rows of one length, or one huge row would make all columns look alike.
     R = triangle(((Z / _lengths(Z)).T for Z, _ in blocks), np.empty((0, count)))
-    remedy = "or add a penalty such as l2=1."
     require(
         len(R) == count,
         f"X has {count} columns but only {len(R)} rows. Use fewer columns, {remedy}",
