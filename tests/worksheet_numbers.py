@@ -357,7 +357,7 @@ def exam_1(given):
         [[0, 0, 1, 1], [0, 1, 0, 1]], given('"Honest"', 4).astype(int), axis=1
     )
     scores = [metrics.accuracy_score, metrics.precision_score, metrics.recall_score]
-    auc, k = metrics.roc_auc_score([1, 1, 0, 0, 0], given("Two frauds", 5)), given("as much as")
+    auc, k = metrics.roc_auc_score([1, 1, 0, 0, 0], given("Two frauds", 5)), given("the price of")
     centre, spread, w0, w1, new = given("has mean", 5)
     raw = np.polyfit([centre, centre + spread], [w0, w0 + w1], 1)
     level = round(logit(given("on which")), 1)

@@ -65,7 +65,7 @@
 ]
 #ask[The manager says, "So we are better off without the scanner." Answer her.][
   Accuracy prices both errors alike. The scanner finds 16 damaged parcels for 98 false alarms, so it
-  pays if a miss costs more than $98 / 16$, or about #num[6], false alarms.
+  pays if a miss is worse than $98 / 16$, or about #num[6], false alarms.
 ]
 
 #problem[Put it into words][A third scanner's probabilities are sorted into bins.]

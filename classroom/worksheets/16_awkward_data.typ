@@ -63,7 +63,7 @@ small site   -18.57      2174.21
   By machine: $1^2 + (num(-0.6))^2 + (num(-0.4))^2 = num(1.52)$.
 ]
 #ask[Which sum belongs to the cluster-robust standard error? Why do the two sums differ here?][
-  The second. Each machine errs in the same direction both times, so its two rows hold less than two rows' evidence.
+  The second. Each machine's two terms have the same sign, so its two rows hold less than two rows' evidence.
 ]
 
 #problem[Write the result][

@@ -111,9 +111,9 @@
 #ask(marks: 2)[Why is the accuracy a poor summary here?][
   Fraud is rare, so flagging nothing also has accuracy #num[0.95] #tick, and it catches no fraud at all #tick.
 ]
-#ask(marks: 3)[A missed fraud costs as much as 19 false alarms. For a payment with probability $p$, write
-  the expected price of flagging it and of letting it pass. Find the threshold.][
-  Flagging costs $1 - p$ #tick, and letting it pass costs $19 p$ #tick. \ Flag when $1 - p <= 19 p$, that is, from
+#ask(marks: 3)[A missed fraud has the price of 19 false alarms. For a payment with probability $p$, write
+  the average price of flagging it and of letting it pass. Find the threshold.][
+  Flagging has price $1 - p$ #tick, and letting it pass $19 p$ #tick. \ Flag when $1 - p <= 19 p$, that is, from
   $p = 1 / 20 = num(0.05)$ #tick.
 ]
 #ask(marks: 2)[Two frauds get the probabilities 0.9 and 0.3. Three honest payments get 0.6, 0.3 and 0.1. Find
