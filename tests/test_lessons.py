@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from functools import cache
 
 import pytest
 import rivals
@@ -11,6 +12,7 @@ from nbformat.v4 import new_code_cell
 from coursekit.checker.catalogue import exercises
 
 NUMBERS = range(1, len(LESSONS) + 1)
+DOCS = LESSONS[0].parent.parent / "docs"
 
 # Computed apart from the lessons, with statsmodels or by hand.
 MUST_PRINT = {
@@ -125,3 +127,28 @@ def test_links_lead_to_files_that_exist():
     for page, text in texts.items():
         for link in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[)#]", text):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
+@cache
+def prose(number):
+    return "\n".join(cell.source for cell in read(number).cells if cell.cell_type == "markdown")
+
+
+def test_the_glossary_sends_each_term_to_a_lesson_that_uses_it():
+    glossary = (DOCS / "glossary.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([^\s,]+).* \| ([\d, ]+) \|$", glossary, re.M)
+    assert len(rows) == glossary.count("\n| ") - 1
+    absent = [
+        (word, number)
+        for word, numbers in rows
+        for number in numbers.split(",")
+        if word.lower() not in prose(int(number)).lower()
+    ]
+    assert absent == []
+
+
+def test_each_answer_in_the_faq_names_a_heading_of_its_lesson():
+    faq = (DOCS / "faq.md").read_text(encoding="utf-8")
+    places = re.findall(r"\[Lesson (\d+): (.*?)\]\(\.\./notebooks/0?\1_", faq)
+    assert len(places) == faq.count("\n| ") - 1
+    assert [title for n, title in places if f"# {title}\n" not in prose(int(n))] == []
