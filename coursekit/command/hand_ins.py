@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from coursekit.command.saved import Notebook, read_notebook
 
@@ -40,7 +40,7 @@ class HandIns:
             if path.is_dir() and not path.is_symlink():
                 self._add_folder(path, f"{prefix}{path.name}/")
             elif path.is_file():
-                self._add(prefix + path.name, path.stat().st_size, partial(io.FileIO, path), 0)
+                self._add(prefix + path.name, path.stat().st_size, partial(open, path, "rb"), 0)
             else:
                 self.skipped[prefix + path.name] = "not an ordinary file"
 
@@ -61,7 +61,7 @@ class HandIns:
             raise ValueError("it has a password or an unusual compression; unzip it first")
         return archive.open(entry)
 
-    def _add(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
+    def _add(self, name: str, size: int, opener: Callable[[], IO[Any]], depth: int) -> None:
         try:
             if name.lower().endswith(".zip") and depth < DEEPEST_ZIP:
                 with io.BytesIO(_read(size, opener)) if depth else opener() as file:
