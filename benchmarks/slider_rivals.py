@@ -64,8 +64,12 @@ def _with_ipympl(explorer: Explorer, controls: list[Any]) -> None:
 def _with_no_picture(explorer: Explorer, controls: list[Any]) -> None:
     echo = widgets.Label()
     echo.add_class("echo")
+
+    def repeat(change: Any) -> None:
+        echo.value = str([control.value for control in controls])
+
     for control in controls:
-        control.observe(lambda change: setattr(echo, "value", str(change.new)), "value")
+        control.observe(repeat, "value")
     display(widgets.VBox([*controls, echo]))
 
 
