@@ -157,7 +157,7 @@ def test_a_slider_refuses_what_is_not_a_number_and_keeps_its_value(bad):
         ("explore_costs", (W[2],), "log loss is 0.152"),
         ("explore_slope", (0, 0, 0), f"Cost 0.6931. Slopes: +{0.5 - 241 / 699:.3f} along w0"),
         ("explore_descent", (1, 10_000), "Cost 0.151865, weights (-7.152, 0.6174, 1.175)"),
-        ("explore_scaling", (10, 50), "Standardized: settled"),
+        ("explore_scaling", (10, 50), "Standardized: settled."),
         ("explore_threshold", (0.5, 10), "26 of 241. False alarms: 17 of 458. Total price: 277."),
         ("explore_prevalence", (2,), f"Accuracy {0.02 * 215 / 241 + 0.98 * 441 / 458:.1%}"),
         ("explore_prevalence", (34.5, "corrected"), "expects 34.5 cancers"),
@@ -322,6 +322,15 @@ def test_the_raw_and_the_standardized_path_are_each_in_their_own_panel():
         X = sm.add_constant(feature)
         assert moving(ax)[0] == pytest.approx(textbook_path(X, DATA.y, [0, 0], 0.5, 20))
         assert ax.lines[0].get_xydata()[0] == pytest.approx(sm.Logit(DATA.y, X).fit(disp=0).params)
+
+
+def test_a_run_that_has_nearly_settled_is_not_said_to_be_0_above_the_lowest_cost():
+    x = DATA.X[:, 1]
+    X = sm.add_constant((x - x.mean()) / x.std())
+    model, end = sm.Logit(DATA.y, X), textbook_path(X, DATA.y, [0, 0], 5, 50)[-1]
+    excess = (model.fit(disp=0).llf - model.loglike(end)) / 699
+    words = move(make("explore_scaling"), 5, 50)
+    assert 0 < excess < 5e-5 and f"Standardized: still falling, {excess:.2g} above" in words
 
 
 def test_the_bars_of_prevalence_are_those_of_reweighted_rows():

@@ -44,8 +44,9 @@ def explore_scaling(data: Dataset, *, at: At = None) -> Explorer:
                 trail.set_data(*path.T)
                 excess = abs(surface.costs(path[-1:])[0] - best.cost)
                 ending = verdict(path, surface, surface.gradient)
-                # After many bounces, the digits depend on rounding.
-                height = f", {excess:.4f} above the lowest cost" * (ending != "bouncing")
+                # Once settled, or after many bounces, the digits depend on rounding.
+                has_digits = ending not in ("settled", "bouncing")
+                height = f", {excess:.2g} above the lowest cost" if has_digits else ""
                 words.append(f"{name}: {ending}{height}.")
             return " ".join(words)
 
