@@ -1,21 +1,28 @@
-"""The import, every public function on a small and a large table, and checks of answers."""
+"""The import, every public function on a small and a large table, and checks of answers.
+
+With the argument `checks`, only the last.
+"""
 
 import subprocess
 import sys
 import timeit
 import tomllib
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import helpers as h
-from coursekit.checker.catalogue import exercises
 
-ANSWERS = Path(__file__).parents[1] / "tests/answers.toml"
+TESTS = Path(__file__).parents[1] / "tests"
+SETUP = "import time, numpy as np, helpers\nfrom helpers import cost, gradient, hessian, sigmoid"
+TIMED = """start = time.perf_counter()
+helpers.check({exercise!r}, {exercise})
+print(1000 * (time.perf_counter() - start))"""
 
 
 def milliseconds(call: Callable[[], Any]) -> float:
@@ -53,16 +60,32 @@ def calls(rows: int) -> dict[str, Callable[[], Any]]:
     }
 
 
-def timed_check(answer: dict[str, Any]) -> tuple[float, bool]:
-    """The milliseconds that one check takes, and whether it points at a line."""
-    function = exercises()[answer["exercise"]].compile(answer["source"])
-    with redirect_stdout(None):
-        start = timeit.default_timer()
-        result = h.check(answer["exercise"], function)
-    return 1000 * (timeit.default_timer() - start), bool(result.change)
+def timed_checks(answers: list[dict[str, Any]]) -> list[float]:
+    """The milliseconds that each check takes, one after another in a new kernel."""
+    cells = []
+    for answer in answers:
+        cells += ["%reset -f", SETUP, answer.get("earlier", ""), answer["source"]]
+        cells.append(TIMED.format(**answer))
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    NotebookClient(notebook).execute()
+    return [float(cell.outputs[-1].text.split()[-1]) for cell in notebook.cells[4::5]]
 
 
-def main() -> None:
+def time_checks() -> None:
+    files = [TESTS / name for name in ("fresh_answers.toml", "beginner_answers.toml")]
+    answers = [each for path in files for each in tomllib.loads(path.read_text("utf-8"))["answer"]]
+    print("\n| Checks | Count | Median, ms | 95%, ms | Slowest, ms | Over the aim |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for kind, aim in (("right", 20), ("wrong", 300)):
+        chosen = [each for each in answers if each["right"] == (kind == "right")]
+        first = [timed_checks([each])[0] for each in chosen[:: len(chosen) // 10]]
+        for when, times in (("A kernel's first", first), ("Later", timed_checks(chosen)[1:])):
+            taken = [f"{each:.0f}" for each in np.percentile(times, [50, 95, 100])]
+            over = f"{sum(each > aim for each in times)} over {aim} ms"
+            print("", f"{when}, {kind}", len(times), *taken, over, "", sep=" | ")
+
+
+def time_functions() -> None:
     for code in ("import helpers", "import numpy", "from helpers import load_tumors, fit"):
         timed = f"import time; t = time.perf_counter(); {code}; print(time.perf_counter() - t)"
         times = [float(subprocess.check_output([sys.executable, "-c", timed])) for _ in range(5)]
@@ -73,14 +96,8 @@ def main() -> None:
     for name in small:
         print(f"| {name} | {milliseconds(small[name]):.3f} | {milliseconds(large[name]):.0f} |")
 
-    answers = tomllib.loads(ANSWERS.read_text(encoding="utf-8"))["answer"]
-    print("\n| Answers | Count | Median, ms | 95%, ms | Slowest, ms | Shown a line |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for kind, right in (("Right", True), ("Wrong", False)):
-        checks = [timed_check(each) for each in answers if each["right"] == right]
-        taken = np.percentile([ms for ms, _ in checks], [50, 95, 100]).round(1)
-        print("", kind, len(checks), *taken, sum(shown for _, shown in checks), "", sep=" | ")
-
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] != ["checks"]:
+        time_functions()
+    time_checks()

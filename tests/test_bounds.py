@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from learner import ANSWERS, notebook
 
-from coursekit.checker.bounds import with_bounds
+from coursekit.checker.bounds import watched
 from coursekit.checker.catalogue import exercises
 from coursekit.checker.learner_code import Endless
 from coursekit.checker.outcome import run
-from coursekit.checker.program import Program
+from coursekit.checker.sandbox import Program
 
+SEE = "from coursekit.checker.bounds import bounded\n_see = lambda code, value: bounded(value)"
 # Each is harmless if let through, so that a failure here cannot take the machine down.
 GREEDY = {
     "list in itself": "a = []\na.append(a)",
@@ -65,7 +66,7 @@ def test_a_long_iterator_is_cut_short():
 def test_the_bounds_change_no_right_answer():
     for answer in (each for each in ANSWERS if each["right"]):
         lines = ast.unparse(ast.parse(answer["source"])).split("\n")
-        source = "\n".join(map(with_bounds, lines))
-        variables = notebook("from coursekit.checker.bounds import bounded as _bounded", source)
+        source = "\n".join(map(watched, lines))
+        variables = notebook(SEE, source)
         exercise = exercises()[answer["exercise"]]
         assert exercise.accepts(exercise.run(variables[exercise.name], 0), 0), source

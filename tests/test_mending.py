@@ -236,6 +236,8 @@ def test_what_append_returns_is_not_put_down_to_a_missing_return():
     [
         ("safe_sigmoid", "np.where(z >= 0, 1, e) / (1 + e)", "1 / (1 + np.exp(-z))"),
         ("safe_sigmoid", "np.where(z >= 0, 1, e) / (1 + e)", "1 / (1 + np.e**-z)"),
+        ("safe_sigmoid", "np.where(z >= 0, 1, e) / (1 + e)", "1 / (1 + np.exp(-np.array(z)))"),
+        ("safe_sigmoid", "np.where(z >= 0, 1, e) / (1 + e)", "[1 / (1 + np.exp(-v)) for v in z]"),
         ("safe_cost", "np.logaddexp(0, z)", "np.where(z > 30, z, np.log(1 + np.exp(z)))"),
     ],
 )
@@ -252,6 +254,31 @@ def test_a_browser_needs_no_warning_from_numpy(name, right, overflowing, monkeyp
     monkeypatch.setitem(exercises(), name, replace(exercises()[name]))
     assert checked(name, source).mistakes == ("overflowed",)
     assert all(checked(name, style).passed for style in styles(name))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "with np.errstate(over='ignore'):\n        return 1 / (1 + np.exp(-z))",
+        "return helpers.sigmoid(np.clip(z, -np.inf, float('inf') * np.ones(len(z)))) * 1",
+        "return helpers.sigmoid(np.minimum(z, LARGEST * np.ones(len(z)))) * 1",
+    ],
+)
+def test_a_browser_sees_no_overflow_where_numpy_would_not_warn(body, monkeypatch):
+    monkeypatch.setattr(catalogue, "sys", SimpleNamespace(platform="emscripten"))
+    monkeypatch.setitem(exercises(), "safe_sigmoid", replace(exercises()["safe_sigmoid"]))
+    assert checked("safe_sigmoid", "LARGEST = np.inf", f"def safe_sigmoid(z):\n    {body}").passed
+
+
+@pytest.mark.parametrize("last", ["np.round(p).astype(int)", "(z >= 0.5).astype(int)"])
+def test_a_right_step_is_not_spoilt_to_make_up_for_a_wrong_one(last):
+    source = f"def predict(w, X):\n    z = X @ w\n    p = sigmoid(z)\n    return {last}"
+    assert lines_shown(checked("predict", source)) <= {4}
+
+
+def test_arguments_in_another_order_are_shown_the_def_line():
+    result = checked("cost", slipped("cost", "cost(w, X, y)", "cost(X, y, w)"))
+    assert lines_shown(result) == {1} and "def cost(w, X, y):" in result.change
 
 
 def share_shown_their_line(slips_per_style, most_styles):

@@ -1,8 +1,9 @@
 """A learner's function, tried on an exercise. Right and wrong go by behaviour alone."""
 
-import ast
 import dis
+import re
 import sys
+import time
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
@@ -12,8 +13,8 @@ import numpy as np
 from coursekit.checker.catalogue import NAMES, Exercise
 from coursekit.checker.learner_code import Endless, is_unfilled
 from coursekit.checker.outcome import Outcome, run
-from coursekit.checker.program import Program, definition
-from coursekit.checker.sandbox import is_their_function, wrapped
+from coursekit.checker.sandbox import Program, is_their_function, wrapped
+from coursekit.checker.source import plain_text
 
 IDLE_STEPS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}  # An empty body.
 
@@ -25,8 +26,7 @@ def has_gap(function: Any) -> bool:
     steps = list(dis.get_instructions(function))
     if {step.opname for step in steps} <= IDLE_STEPS:
         return True
-    nodes = ast.walk(found[0]) if (found := definition(function)) else []
-    if any(isinstance(node, ast.Subscript) and "..." in ast.unparse(node.slice) for node in nodes):
+    if re.search(r"[\w)\]]\[[^]]*\.\.\.", plain_text(function)):  # As in `Z[..., 0]`.
         return False
     return any("Ellipsis" in step.argrepr or "NotImplemented" in step.argrepr for step in steps)
 
@@ -43,6 +43,7 @@ class Attempt:
         self.first_wrong = next(wrong, None)
         self.changed = [name for answer in self.answers for name in answer.changed]
         self.passed = self.first_wrong is None and not self.changed
+        self.ended = time.process_time()  # The time for a diagnosis is counted from here.
 
     @property
     def is_endless(self) -> bool:
@@ -90,20 +91,14 @@ class Attempt:
         if not exercise.accepts(exercise.run(self.copy, 0), 0):
             self.copy = self.function  # type: ignore[assignment]
         for remark in exercise.remarks:
-            probe = exercise.probe(0, remark["inputs"])
+            probe = exercise.probe(0, exercise.probes[0] | remark["inputs"])
             expected = Outcome(value=np.asarray(eval(remark["expected"], NAMES | probe)))
             answer = run(self.copy, probe)
             if answer.warned or not answer.agrees_with(expected):
                 said.append(remark["says"])
-        for name, probe, expected in exercise.integer_probes:
-            if not run(self.copy, probe, exercise.any_column_order).agrees_with(expected):
-                said.append(
-                    f"It goes wrong if `{name}` holds integers, as `np.array([1, 0, 2])` does. An "
-                    "array of integers cannot take fractions: start from `.astype(float)`."
-                )
-                break
-        if exercise.no_warnings and sys.platform == "emscripten":
-            said.append("In a browser, the checker sees most overflows, but not every one.")
+        is_unseen = exercise.no_warnings and sys.platform == "emscripten"
+        if is_unseen and not (is_their_function(own := wrapped(self.function)) and plain_text(own)):
+            said.append("In a browser, the checker cannot see whether this function overflows.")
         if self.answers[0].shape and not exercise.expected(0).shape:
             said.append("Your number comes wrapped in an array. `.item()` unwraps it.")
         if isinstance(self.answers[0].returned, list) and exercise.expected(0).shape:

@@ -17,11 +17,12 @@ from typing import Any
 import numpy as np
 
 import helpers
-from coursekit.checker.browser import watched
+from coursekit.checker.browser import unseen_warnings
 from coursekit.checker.outcome import Outcome, Probe, run
 from helpers import model
 from helpers.validation import require
 
+FILES = sorted(Path(__file__).parent.glob("exercises/*.toml"))
 # What a solution, a mistake or an expression among the inputs may use.
 NAMES: dict[str, Any] = {"np": np, "math": math, "helpers": helpers} | {
     name: getattr(model, name) for name in ("sigmoid", "cost", "gradient", "hessian")
@@ -118,29 +119,20 @@ class Exercise:
         ]
         return self.probes + [probe for probe in varied if run(solution, probe).is_finite]
 
-    @cached_property
-    def integer_probes(self) -> list[tuple[str, Probe, Outcome]]:
-        """The second probe with one array as integers, wherever the solution can take that."""
-        found, solution = [], self.compile(self.solution)
-        for name, value in self.probes[1].items():
-            if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-                whole = self.probes[1] | {name: np.ceil(value).astype(int)}
-                expected = run(solution, whole | {name: np.ceil(value)}, self.any_column_order)
-                same = run(solution, whole, self.any_column_order).agrees_with(expected)
-                if same and expected.is_finite and np.ptp(whole[name]):
-                    found.append((name, whole, expected))
-        return found
-
     def run(self, function: Callable[..., Any], k: int, trial: bool = False) -> Outcome:
         probe = self.probes[k] if k < len(self.probes) else self.tries[k]
+        outcome = run(function, probe, self.any_column_order, trial)
         if self.no_warnings and sys.platform == "emscripten":
-            probe = watched(probe)
-        return run(function, probe, self.any_column_order, trial)
+            outcome.warned |= unseen_warnings(function, probe)
+        return outcome
 
     def outcome(self, source: str, k: int) -> Outcome:
         """What the solution, or a wrong form of it, does on try number k."""
         if (source, k) not in self._outcomes:
-            self._outcomes[source, k] = self.run(lambda *given: self.compile(source)(*given), k)
+            try:
+                self._outcomes[source, k] = self.run(self.compile(source), k)
+            except SyntaxError as error:  # The edits of two mistakes may clash.
+                self._outcomes[source, k] = Outcome(error=error)
         return self._outcomes[source, k]
 
     def expected(self, k: int) -> Outcome:
@@ -151,10 +143,11 @@ class Exercise:
         fits = outcome.shape == expected.shape or not expected.shape
         return fits and outcome.agrees_with(expected, self.no_warnings)
 
-    def suspects(self, count: int) -> Iterator[tuple[tuple[str, ...], str]]:
-        """Each set of `count` known mistakes, with each form of the solution that makes them."""
-        for names in combinations(self.mistakes, count):
-            yield from ((names, source) for source in self.with_mistakes(names))
+    def suspects(self, most: int) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Each set of known mistakes, smallest first, with each wrong solution that makes them."""
+        for count in range(1, most + 1):
+            for names in combinations(self.mistakes, count):
+                yield from ((names, source) for source in self.with_mistakes(names))
 
     def with_mistakes(self, names: tuple[str, ...]) -> list[str]:
         """The solution with all these mistakes made, in each of their forms."""
@@ -165,6 +158,7 @@ class Exercise:
         return sources
 
 
+@cache
 def _read(path: Path) -> dict[str, Exercise]:
     found = {}
     for name, entry in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
@@ -185,10 +179,19 @@ def _read(path: Path) -> dict[str, Exercise]:
 
 @cache
 def exercises() -> dict[str, Exercise]:
-    files = sorted(Path(__file__).parent.glob("exercises/*.toml"))
-    return {name: exercise for path in files for name, exercise in _read(path).items()}
+    return {name: exercise for path in FILES for name, exercise in _read(path).items()}
+
+
+def exercise_named(name: str) -> Exercise:
+    """Until more are needed, only its own file is read. All would take longer than a check."""
+    for path in [] if exercises.cache_info().currsize else FILES:
+        if f"\n[{name}]\n" in "\n" + path.read_text(encoding="utf-8") and name in _read(path):
+            return _read(path)[name]
+    known = exercises()
+    require(name in known, f"There is no exercise {name!r}. The exercises are: {', '.join(known)}.")
+    return known[name]
 
 
 def add_exercises(path: str | Path) -> None:
     """Make the exercises in a TOML file known to `check`. The file holds code that will be run."""
-    exercises().update(_read(Path(path)))
+    exercises().update(_read.__wrapped__(Path(path)))

@@ -12,11 +12,9 @@ from typing import Any
 import numpy as np
 
 from coursekit.checker.attempt import Attempt
-from coursekit.checker.catalogue import Exercise, exercises
-from coursekit.checker.diagnosis import diagnose
+from coursekit.checker.catalogue import Exercise, exercise_named
 from coursekit.checker.sandbox import wrapped
 from coursekit.record import PASSING, RECORD_TYPE, Verdict, new_record
-from helpers.validation import require
 
 HEADLINES = {
     Verdict.NOT_ATTEMPTED: ("Not attempted yet.", "#888888"),
@@ -104,6 +102,8 @@ def _judge(exercise: Exercise, function: Callable[..., Any]) -> Result:
             return Result(
                 exercise, Verdict.RIGHT_WITH_REMARK if remarks else Verdict.RIGHT, remarks
             )
+        from coursekit.checker.diagnosis import diagnose  # A right answer need not wait for it.
+
         found = diagnose(attempt)
     verdict = Verdict.NAMED_MISTAKE if found.names else Verdict.UNKNOWN_MISTAKE
     verdict = verdict if found.attempted else Verdict.NOT_ATTEMPTED
@@ -115,9 +115,7 @@ def check(name: str, function: Callable[..., Any], *, show: bool = True) -> Resu
 
     In a notebook this shows the verdict and stores its record, unless `show` is False.
     """
-    known = exercises()
-    require(name in known, f"There is no exercise {name!r}. The exercises are: {', '.join(known)}.")
-    result = _judge(known[name], function)
+    result = _judge(exercise_named(name), function)
     if show and (cell := _running_cell()) is not None:
         result._ipython_display_()
         return replace(result, shown_in=cell)

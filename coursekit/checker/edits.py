@@ -5,14 +5,11 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import accumulate, permutations, product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from coursekit.checker.program import Piece, pieces
+from coursekit.checker.source import Piece, pieces
 
 TABLES = tomllib.loads(Path(__file__).with_name("edits.toml").read_text(encoding="utf-8"))
 REWRITES = TABLES["rewrites"] + [
@@ -21,8 +18,6 @@ REWRITES = TABLES["rewrites"] + [
     for one in group
 ]
 OPERATOR = r" (?:[-+*/@&|<>]|\*\*|[<>=!]=) "
-NAME = r"(?<![.\w])[^\W\d]\w*"
-REWRITTEN = "used the wrong formula"
 MOVED = "put a line in the wrong place"
 
 
@@ -37,123 +32,90 @@ class Edit(NamedTuple):
         return text[: self.start] + self.new + text[self.end :]
 
 
-@dataclass
-class Vocabulary:
-    """What the solution is made of, in the learner's own names."""
-
-    values: list[str]
-    wraps: dict[str, set[tuple[int, int]]]  # Each with the places where it gives a missing step.
-    formulas: list[str]  # What each of its lines computes.
-    missing: set[str]  # The steps that the learner has not taken, without their brackets.
-    unused: list[str]  # Their own arguments and variables that no line reads.
+def in_place_of(piece: Piece, cost: float, name: str, new: str) -> Edit:
+    return Edit(cost, name, piece.start, piece.end, f"({new})")
 
 
-def is_whole(text: str, start: int, end: int) -> bool:
-    """Whether this expression is all that its line computes."""
-    return (
-        text.endswith(("= ", "return ", "if ", "in "), 0, start)
-        and text[end : end + 2].strip(" :")[:1] in "\n"
-    )
+def around(piece: Piece, cost: float, name: str, wrap: str) -> Edit:
+    """Put the piece in the `{}` of the wrap. A step is most often left off a whole line."""
+    if piece.is_whole:
+        cost = min(cost, max(cost - 1.5, 1.5 + cost / 8))
+    cost += isinstance(piece.node, ast.Constant)
+    return in_place_of(piece, cost, name, wrap.replace("{}", f"({piece.code})"))
 
 
 def _words(text: str) -> Iterator[Edit]:
     for cost, name, pattern, replacements in REWRITES:
-        for match in re.finditer(pattern, text):
-            for new in replacements if match.start() > text.index("\n") else []:
+        for match in re.compile(pattern).finditer(text, text.index("\n")):
+            for new in replacements:
                 yield Edit(cost, name, *match.span(), match.expand(new) if "\\" in new else new)
 
 
-def _brackets(text: str, start: int, end: int) -> Iterator[Edit]:
-    """Add a pair, or move one bracket of a pair, in one statement's expression."""
-    line, name, opened = text[start:end], "misplaced a bracket", []
-    lefts = {0} | {m.end() for m in re.finditer(rf"{OPERATOR}|[(\[]|, |-(?! )", line)}
-    rights = {len(line)} | {m.start() for m in re.finditer(rf"{OPERATOR}|[)\],]|\.\w+\(", line)}
-    depth = np.cumsum([0, *((c in "([") - (c in ")]") for c in line)]).tolist()
-    spans = [(a, b) for a, b in product(lefts, rights) if a < b]
-    spans = sorted((a, b) for a, b in spans if depth[a] == depth[b] == min(depth[a:b]))
-    whole = {(each.start - start, each.end - start) for each in pieces(text)}
-    for a, b in spans:
-        if (a, b) not in whole and re.search(OPERATOR, line[a:b]):
-            yield Edit(1.25, name, start + a, start + b, f"({line[a:b]})")
-    for match in re.finditer(r"[\w.]*\(|\)", line):
+def _stretches(code: str) -> list[tuple[int, int]]:
+    """The starts and ends of all that could be put in brackets."""
+    starts = {0} | {m.end() for m in re.finditer(rf"{OPERATOR}|[(\[]|, |-(?! )", code)}
+    ends = {len(code)} | {m.start() for m in re.finditer(rf"{OPERATOR}|[)\],]|\.\w+\(", code)}
+    depth = list(accumulate(((c in "([") - (c in ")]") for c in code), initial=0))
+    pairs = sorted(product(starts, ends))
+    return [(a, b) for a, b in pairs if a < b and depth[a] == depth[b] == min(depth[a:b])]
+
+
+def _brackets(line: Piece) -> Iterator[Edit]:
+    """Add a pair, or take a pair off and put it back with one end moved."""
+    code, name, opened = line.code, "misplaced a bracket", []
+    for a, b in _stretches(code):
+        if re.search(OPERATOR, code[a:b]):
+            yield Edit(1.25, name, line.start + a, line.start + b, f"({code[a:b]})")
+    for match in re.finditer(r"[\w.]*\(|\)", code):
         if match[0] != ")":
             opened.append(match)
             continue
-        opening, closing = opened.pop(), match.start()
-        (before, after), head = opening.span(), opening[0]
-        inside = line[after:closing]
-        for a, b in spans:
-            if a == after and b < closing:
-                new = f"{head}{line[a:b]}){line[b:closing]}"
-            elif a > after and b == closing:
-                new = f"{line[after:a]}{head}{line[a:b]})"
-            elif a == before and b > closing + 1:
-                new = f"{head}{inside}{line[closing + 1 : b]})"
-            elif a < before and b == closing + 1:
-                new = f"{head}{line[a:before]}{inside})"
-            else:
-                continue
-            for each in (new, f"({new})")[: 1 + (head != "(" and after <= a and b <= closing)]:
-                yield Edit(1.75, name, start + min(a, before), start + max(b, closing + 1), each)
+        head = opened.pop()
+        bare = code[: head.start()] + code[head.end() : match.start()] + code[match.end() :]
+        left, right = head.start(), match.start() - len(head[0])
+        for a, b in _stretches(bare):
+            if (a == left) != (b == right):
+                start, end = min(a, left), max(b, right)
+                new = f"{bare[start:a]}{head[0]}{bare[a:b]}){bare[b:end]}"
+                place = line.start + start, line.start + end + len(head[0]) + 1
+                yield Edit(1.75, name, *place, new)
+                if head[0] != "(" and (start, end) == (left, right):  # What it lets go stays put.
+                    yield Edit(1.75, name, *place, f"({new})")
 
 
-def _alternatives(
-    piece: Piece, text: str, names: list[str], known: Vocabulary
-) -> Iterator[tuple[float, str, str]]:
+def _alternatives(piece: Piece, text: str, names: list[str]) -> Iterator[Edit]:
     """Expressions that might have been meant in place of this one."""
-    node: Any = piece.node
-    old = text[piece.start : piece.end]
-    inner = [each for each in pieces(text) if piece.start <= each.start and each.end <= piece.end]
-    children = [*ast.iter_child_nodes(node), *ast.iter_child_nodes(getattr(node, "func", node))]
-    parts = [each for each in inner if each.node in children]
-    for part in parts:
-        name = "got one sign wrong" if isinstance(node, ast.UnaryOp) else "added a step"
-        yield 1 if isinstance(node, ast.UnaryOp) else 2, name, text[part.start : part.end]
-    for a, b in combinations(sorted(parts, key=lambda each: each.start), 2):
-        first, between, second = text[a.start : a.end], text[a.end : b.start], text[b.start : b.end]
-        if between.strip(" ()") not in ("+", "*", "==", "&"):
-            new = f"{text[piece.start : a.start]}({second}){between}({first})"
-            yield 1.25, "swapped two values", new + text[b.end : piece.end]
-    if len(arguments := getattr(node, "args", [])) == 3:
-        head, values = old.split("(")[0], list(map(ast.unparse, arguments))
-        for turn in (1, 2):
-            yield 2, "swapped two values", f"{head}({', '.join(values[turn:] + values[:turn])})"
-    if isinstance(node, ast.Name):
+    node, parts = piece.node, sorted(piece.parts, key=lambda part: part.start)
+    cost, name = (1, "got one sign wrong") if type(node) is ast.UnaryOp else (2, "added a step")
+    yield from (in_place_of(piece, cost, name, part.code) for part in parts)
+    is_symmetric = isinstance(getattr(node, "op", None), ast.Add | ast.Mult | ast.BitAnd)
+    can_swap = len(parts) <= 3 and not is_symmetric and type(node) is not ast.Subscript
+    for order in list(permutations(parts))[1:] if can_swap else []:
+        new = text[: piece.end]
+        for place, part in reversed(list(zip(parts, order, strict=True))):
+            new = in_place_of(place, 0, "", part.code).made_in(new)
+        yield in_place_of(piece, 0.75 + len(parts) / 4, "swapped two values", new[piece.start :])
+    if type(node) is ast.Name:
+        typos = [] if node.id in names else difflib.get_close_matches(node.id, names, 3, 0.5)
         for other in names:
-            is_typo = node.id not in names and difflib.get_close_matches(
-                old.lower(), [other.lower()]
-            )
-            yield 0.5 if is_typo else 2, "used the wrong variable", other
-    sizes = [f"len({each})" for each in names[:4] if each in ("X", "y", "w")]
+            is_typo = other in typos or other == node.id.swapcase()
+            yield in_place_of(piece, 0.5 if is_typo else 1.75, "used the wrong variable", other)
     if type(getattr(node, "value", None)) in (int, float):
         for number in (0, 1, node.value + 1, abs(node.value - 1), 0.5, 2):
-            yield 1.5 if number else 1.9, "used the wrong number", repr(number)
-        for other in names + sizes + [f"{old} - {each}" for each in names if old == "1"]:
-            cost, name = (1.0, "typed in a count") if other in sizes else (2, "typed in a number")
-            yield 4 if node.value in (0, 1, 2) else cost, name, other
+            yield in_place_of(piece, 1.5 if number else 1.9, "used the wrong number", repr(number))
+        is_usual = node.value in (0, 1, 2)
+        for other in names:
+            yield in_place_of(piece, 4 if is_usual else 2, "typed in a number", other)
+            if other in ("X", "y", "w"):
+                yield in_place_of(piece, 4 if is_usual else 1, "typed in a count", f"len({other})")
     if getattr(getattr(node, "func", None), "attr", "") in TABLES["reducers"]:
+        call = piece.code[:-1] + ("" if piece.code.endswith("()") else ", ")
         for option in TABLES["options"]:
-            yield 1.5, "left out an option", f"{old[:-1]}{'' if old[-2] == '(' else ', '}{option})"
-    is_all = is_whole(text, piece.start, piece.end)
-    has_threshold = re.search(" [<>]=? |round", text)
-    wraps = [(cost, name, wrap) for cost, name, group in TABLES["wraps"] for wrap in group]
-    for wrap, places in known.wraps.items():
-        cost = 1.5 if (piece.start, piece.end) in places else 3.25
-        wraps.append((cost + len(wrap) / 20, "left out a step", wrap))
-    for other, operator in product(names if is_all else known.unused, "*/-+"):
-        wraps.append((4.5 if is_all else 3, "left out a step", f"{{}} {operator} {other}"))
-    for cost, name, wrap in wraps:
-        if not (has_threshold and re.match(r"[^,]* [<>][^,]*$", wrap)):
-            on_whole_line = max(cost - 1.5, 1.5 + cost / 8)
-            cost = on_whole_line if is_all else cost + isinstance(node, ast.Constant)
-            yield cost, name, wrap.replace("{}", f"({old})")
-    is_foreign = isinstance(node, ast.Name) and old not in names
-    for value in [*known.values, *sizes, "0.5"] if len(inner) <= 4 else []:
-        if has_threshold and re.search("[<>]", value) and not isinstance(node, ast.Compare):
-            continue
-        yield 1.5 if is_foreign else 3.5 if len(inner) == 1 else 4.5, "used the wrong value", value
-    for formula in known.formulas if is_all and re.search(NAME, old) else []:
-        yield 9, REWRITTEN, formula
+            yield in_place_of(piece, 1.5, "left out an option", f"{call}{option})")
+    for cost, name, wraps in TABLES["wraps"]:
+        yield from (around(piece, cost, name, wrap) for wrap in wraps)
+    for other, operator in product(names, "*/") if piece.is_whole else []:
+        yield around(piece, 4.5, "left out a step", f"{{}} {operator} {other}")
 
 
 def _statements(text: str, names: list[str]) -> Iterator[Edit]:
@@ -169,13 +131,15 @@ def _statements(text: str, names: list[str]) -> Iterator[Edit]:
             for target in ["return", *(f"{name} =" for name in names if name in statement)]:
                 cost = 2.5 if target == "return" and line is not lines[-1] else 1
                 yield Edit(cost, "threw a result away", *line.span(2), f"{target} {statement}")
+        elif (stored := statement.split(" = ")[0]) in names:  # As in `new_w = w - step`.
+            is_used_once = len(re.findall(rf"\b{stored}\b", text)) <= 2
+            for other in (name for name in names if is_used_once and name in statement):
+                new = re.sub(rf"\b{stored}\b", other, text[line.start() :])
+                yield Edit(1.8, "used the wrong variable", line.start(), len(text), new)
         for loop in lines[k + 1 : k + 4]:
             if loop[2].startswith(("for ", "while ")):
-                jumped = text[line.end() + 1 : loop.end()]
-                inside = f"{jumped}\n{loop[1]}    {statement}"
+                inside = f"{text[line.end() + 1 : loop.end()]}\n{loop[1]}    {statement}"
                 yield Edit(1, MOVED, line.start(), loop.end(), inside)
-        if k and (loop := lines[k - 1])[2].startswith(("for ", "while ")):
-            yield Edit(2, MOVED, loop.start(), line.end(), f"{loop[1]}{statement}\n{loop[0]}")
 
 
 def variable_names(text: str) -> list[str]:
@@ -186,21 +150,12 @@ def variable_names(text: str) -> list[str]:
     return list(dict.fromkeys(names + [node.id for node in stored]))
 
 
-def edits(text: str, known: Vocabulary) -> Iterator[Edit]:
+def edits(text: str) -> Iterator[Edit]:
     """Some will not compile, and some change nothing."""
-    names, reached = variable_names(text), 0
+    names = variable_names(text)
     yield from _words(text)
-    for name in names:  # A result may have been stored under the wrong name.
-        if len(uses := list(re.finditer(rf"\b{name}\b", text))) <= 2:
-            for other in names if text.startswith(" = ", uses[0].end()) else []:
-                new = re.sub(rf"\b{name}\b", other, text)
-                yield Edit(3, "used the wrong variable", 0, len(text), new)
     yield from _statements(text, names)
-    for piece in sorted(pieces(text), key=lambda each: (each.start, -each.end)):
-        if piece.start >= reached and not re.search("['\"]", text[piece.start : piece.end]):
-            reached = piece.end
-            yield from _brackets(text, piece.start, piece.end)
-        for cost, name, new in _alternatives(piece, text, names, known):
-            is_index = ":" in new and isinstance(piece.node, ast.Tuple)
-            if new != text[piece.start : piece.end] and not is_index:
-                yield Edit(cost, name, piece.start, piece.end, f"({new})")
+    for piece in pieces(text):
+        yield from _alternatives(piece, text, names)
+        if piece.is_whole and not re.search("['\"]", piece.code):
+            yield from _brackets(piece)

@@ -1,104 +1,111 @@
-"""Which edits to try first, going by what the solution computes."""
+"""What the solution adds to the search: edits that borrow from it, and the order to try all in."""
 
 import ast
 import contextlib
 import re
 from collections.abc import Iterator
 from types import FunctionType
+from typing import NamedTuple
 
 import numpy as np
 
-from coursekit.checker import edits
 from coursekit.checker.catalogue import Exercise
-from coursekit.checker.edits import NAME, Edit, Vocabulary
-from coursekit.checker.program import Program, Steps, fingerprint, pieces
+from coursekit.checker.edits import Edit, around, edits, in_place_of, variable_names
+from coursekit.checker.outcome import fingerprint
+from coursekit.checker.sandbox import Program
+from coursekit.checker.source import NAME, pieces
 from helpers.model import sigmoid
 
-Change = tuple[FunctionType, Edit]
+REWRITTEN = "used the wrong formula"
 
 
-def _bare(code: str) -> str:
-    return code.replace("(", "").replace(")", "")
-
-
-def _takes_a_step(text: str, edit: Edit, steps: set[str]) -> bool:
-    """Whether the new code, or an expression close around it, reads as one of these steps."""
-    around = [(a, b) for _, a, b in pieces(text) if a <= edit.start and edit.end <= b][-3:]
-    made = (text[a : edit.start] + edit.new + text[edit.end : b] for a, b in around)
-    return any(_bare(code) in steps for code in [edit.new, *made])
-
-
-def _distinct(text: str, known: Vocabulary) -> Iterator[Edit]:
-    """Each edit once, without `x = x`, and without a call to itself, which is slow to fail."""
-    own_call, texts = text[len("def ") : text.index("(") + 1], {text}
-    for edit in sorted(edits.edits(text, known)):
-        edited = edit.made_in(text)
-        is_idle = text.endswith(f" {edit.new[1:-1]} = ", 0, edit.start)
-        is_idle = is_idle and edits.is_whole(text, edit.start, edit.end)
-        if edited not in texts and not is_idle and edited.count(own_call) <= text.count(own_call):
-            texts.add(edited)
-            yield edit
+class Change(NamedTuple):
+    edit: Edit
+    function: FunctionType
 
 
 class Guide:
-    """The solution's steps on one probe."""
+    """The solution's steps beside the learner's, on one probe."""
 
-    def __init__(self, exercise: Exercise, k: int) -> None:
-        self.probe = exercise.probes[k]
+    def __init__(self, exercise: Exercise, program: Program, k: int) -> None:
+        self.program, self.probe = program, exercise.probes[k]
         self.solution = Program.of(exercise.compile(exercise.solution))
         (self.text,) = self.solution.texts.values()
-        self.steps = self.solution.steps(self.probe)
-        values = list(self.steps.values())
+        steps = self.probe | self.solution.tried_on(self.probe).steps
+        taken = self.probe | program.tried_on(self.probe).steps
+        self.ours = {code: fingerprint(value) for code, value in steps.items()}
+        self.theirs = {code: fingerprint(value) for code, value in taken.items()}
+        values = list(steps.values())
         # Learners may write the sigmoid out, or loop and so end on an array's last entry.
         with contextlib.suppress(KeyError, ValueError):
             z = self.probe["X"] @ self.probe["w"]
             values += [z, np.exp(-z), 1 + np.exp(-z), sigmoid(z)]
-        values += [each[-1] for each in values if each.ndim and each.size]
+        values += [each[-1] for each in values if isinstance(each, np.ndarray) and each.ndim]
         self.right = set(map(fingerprint, values)) - {None}
+        self.missing = self.right - set(self.theirs.values())
 
-    def _vocabulary(self, program: Program, function: FunctionType, steps: Steps) -> Vocabulary:
-        text, theirs = self.text, edits.variable_names(program.texts[function])
-        is_main = function is next(iter(program.texts))
-        words = dict(zip(self.probe, theirs * is_main, strict=False))
+    def is_spoilt_in(self, mended: Program) -> bool:
+        """Whether a right array is lost or made wrong. A lone number may be right by chance."""
+        steps = mended.tried_on(self.probe).steps
+        after = {code: fingerprint(value) for code, value in steps.items()}
+        return any(
+            after[code] not in self.right or before not in after.values()
+            for code, before in self.theirs.items()
+            if before in self.right and isinstance(steps.get(code), np.ndarray)
+        )
+
+    def _in_their_names(self, function: FunctionType) -> dict[str, str]:
+        """What to write in their function for each of the solution's names."""
+        theirs = variable_names(self.program.texts[function])
+        is_main = function is next(iter(self.program.texts))
+        words = dict(zip(self.probe, theirs, strict=False)) if is_main else {}
         for name in ("sigmoid", "cost", "gradient", "hessian"):
             words[name] = name if name in function.__globals__ else f"helpers.{name}"
-        holders = {fingerprint(value): name for name, value in program.variables(steps).items()}
-        formulas = dict(re.findall(r"(\w+) = (.*)", text))
+        holders = {mark: name for name in theirs if (mark := self.theirs.get(name))}
+        for name, formula in re.findall(r"(?m)^ +(\w+) = (.*)", self.text):
+            is_kept = name in theirs or self.text.count(f" {name} = ") > 1
+            spelt_out = name if is_kept else f"({_translated(formula, words)})"
+            words.setdefault(name, holders.get(self.ours.get(name) or "", spelt_out))
+        return words
 
-        def translated(code: str) -> str:
-            return re.sub(NAME, lambda match: words.get(match[0], match[0]), code)
+    def _borrowed(self, function: FunctionType) -> Iterator[Edit]:
+        """One of the solution's expressions in place of one of theirs, or around it."""
+        text, words = self.program.texts[function], self._in_their_names(function)
+        names, found = variable_names(text), pieces(text)
+        for step in pieces(self.text):
+            value = _translated(step.code, words)
+            is_missing = self.ours.get(step.code) in self.missing
+            for piece in found:
+                if step.is_whole and piece.is_whole and piece.parts:
+                    yield in_place_of(piece, 9, REWRITTEN, value)
+                if len(value) <= 16 and len(piece.code) <= 16:
+                    is_foreign = type(piece.node) is ast.Name and piece.code not in names
+                    cost = (1.5 if is_foreign else 3.5 + bool(piece.parts)) - 1.5 * is_missing
+                    yield in_place_of(piece, cost, "used the wrong value", value)
+            for part in step.parts:
+                wrap = self.text[step.start : part.start] + "{}" + self.text[part.end : step.end]
+                wrap, inside = _translated(wrap, words), self.ours.get(part.code)
+                compares_twice = all(re.search(" [<>]|round", code) for code in (wrap, text))
+                for piece in found if len(wrap) <= 45 and not compares_twice else []:
+                    fits = is_missing and inside and self.theirs.get(piece.code) == inside
+                    cost = (0.75 if fits else 3.25) + len(wrap) / 20
+                    yield around(piece, cost, "left out a step", wrap)
+        own = ", ".join(names[: len(self.probe)])
+        if sorted(own.split(", ")) == sorted(self.probe) and (start := text.find(own)) > 0:
+            yield Edit(0, "reordered the arguments", start, start + len(own), ", ".join(self.probe))
 
-        for name, array in self.solution.variables(self.steps).items():
-            held = fingerprint(array) and holders.get(fingerprint(array))
-            words[name] = held or (name if name in theirs else f"({translated(formulas[name])})")
-        ours = {place[1:]: fingerprint(value) for place, value in self.steps.items()}
-        marks = {place[1:]: fingerprint(v) for place, v in steps.items() if place[0] is function}
-        mentions = re.findall(NAME, program.texts[function])
-        known = Vocabulary([], {}, [], set(), [n for n in theirs if mentions.count(n) == 1])
-        for node, start, end in pieces(text):
-            value, mark = translated(text[start:end]), ours.get((start, end))
-            is_missing = mark not in marks.values()
-            if len(value) <= 16 and value not in known.values:
-                known.values.append(value)
-            if edits.is_whole(text, start, end) and not value.isidentifier():
-                known.formulas.append(value)
-            if is_missing and not isinstance(node, ast.Name | ast.Constant):
-                known.missing.add(_bare(value))
-            children = [*ast.iter_child_nodes(node), getattr(getattr(node, "func", 0), "value", 0)]
-            for _, a, b in (each for each in pieces(text) if each.node in children):
-                if len(wrap := translated(f"{text[start:a]}{{}}{text[b:end]}")) <= 45:
-                    inside = is_missing and ours.get((a, b))
-                    places = {place for place, each in marks.items() if each and each == inside}
-                    known.wraps.setdefault(wrap, set()).update(places)
-        return known
+    def changes(self) -> list[Change]:
+        """Every edit, likeliest first."""
+        found: list[Change] = []
+        for function, text in self.program.texts.items():
+            idle = {(each.start, each.end, f"({each.code})") for each in pieces(text)}
+            for edit in {*edits(text), *self._borrowed(function)}:
+                is_aside = re.search(r"\n +(print|assert|raise)\b.*$", text[: edit.start])
+                is_idle = edit[2:] in idle or edit.new == text[edit.start : edit.end]
+                if not is_aside and not is_idle:
+                    found.append(Change(edit, function))
+        return sorted(found, key=lambda change: change.edit)
 
-    def changes(self, program: Program) -> list[tuple[float, Change]]:
-        """Every edit, cheapest first. One that takes a missing step or unused value is cheaper."""
-        found, steps = [], program.steps(self.probe)
-        for function, text in program.texts.items():
-            known = self._vocabulary(program, function, steps)
-            for edit in _distinct(text, known):
-                cost = edit.cost - 1.5 * _takes_a_step(text, edit, known.missing)
-                cost -= 1.25 * any(name in re.findall(NAME, edit.new) for name in known.unused)
-                found.append((cost, (function, edit)))
-        return sorted(found, key=lambda each: each[0])
+
+def _translated(code: str, words: dict[str, str]) -> str:
+    return re.sub(NAME, lambda match: words.get(match[0], match[0]), code)

@@ -8,38 +8,44 @@ from collections import Counter
 from coursekit.checker.attempt import Attempt
 from coursekit.checker.catalogue import NAMES, Exercise
 from coursekit.checker.mending import Mend
-from coursekit.checker.outcome import Outcome, proportional
-from coursekit.checker.program import Program
+from coursekit.checker.outcome import proportional
+from coursekit.checker.sandbox import Program
 from coursekit.checker.symptoms import Finding, is_informative
 
 
-def _lines(*texts: str) -> set[str]:
-    code = ast.unparse(ast.parse("\n".join(texts))).replace("helpers.", "")
-    return {line.strip() for line in code.split("\n") if line}
+def _plain(source: str) -> str:
+    return ast.unparse(ast.parse(source)).replace("helpers.", "")
 
 
-def _words(*texts: str) -> Counter[str]:
-    return Counter(re.findall(r"\w+|[-+*/@<>=]+", " ".join(texts).replace("helpers.", "")))
+def _lines(text: str) -> set[str]:
+    return set(map(str.strip, text.split("\n")))
+
+
+def _added_words(before: str, after: str) -> Counter[str]:
+    """Those that were taken out count as negative."""
+    added, removed = (Counter(re.findall(r"\w+|[-+*/@<>=]+", text)) for text in (after, before))
+    added.subtract(removed)
+    return added
 
 
 def _is_written(exercise: Exercise, source: str, program: Program, mend: Mend | None) -> bool:
     """Whether their code holds this mistake's very lines, or is mended by undoing it."""
-    wrong, right = _lines(source), _lines(exercise.solution)
-    theirs = _lines(*program.texts.values())
-    if wrong - right <= theirs and not (right - wrong) & theirs and wrong & theirs:
+    wrong, right = _plain(source), _plain(exercise.solution)
+    written = _plain("\n".join(program.texts.values()))
+    slip, spoilt = _lines(wrong) - _lines(right), _lines(right) - _lines(wrong)
+    if program.texts and slip <= _lines(written) and not spoilt & _lines(written):
         return True
-    made, solved = _words(source), _words(exercise.solution)
-    written = _words(*program.texts.values())
-    mended = _words(*mend.program.texts.values()) if mend else written
-    return made != solved and (solved - made, made - solved) == (mended - written, written - mended)
+    mended = _plain("\n".join(mend.program.texts.values())) if mend else written
+    undoing = _added_words(wrong, right)
+    return any(undoing.values()) and undoing == _added_words(written, mended)
 
 
 def _is_elsewhere(exercise: Exercise, source: str, program: Program, mend: Mend) -> bool:
     """Whether the mend rights a variable that this mistake would have left right."""
     probe = exercise.probes[1]
-    before, after = (each.variables(each.steps(probe)) for each in (program, mend.program))
+    before, after = (each.variables(probe) for each in (program, mend.program))
     solution, mistaken = (Program.of(exercise.compile(s)) for s in (exercise.solution, source))
-    right, wrong = (each.variables(each.steps(probe)) for each in (solution, mistaken))
+    right, wrong = (each.variables(probe) for each in (solution, mistaken))
     return any(
         after[theirs].size > 1 and proportional(after[theirs], right[ours])
         for theirs in before.keys() & after.keys()
@@ -49,46 +55,40 @@ def _is_elsewhere(exercise: Exercise, source: str, program: Program, mend: Mend)
     )
 
 
-def catalogued(attempt: Attempt, program: Program, mend: Mend | None, count: int) -> list[Finding]:
-    """The `count` known mistakes that together do just what the answer does."""
+def _makes(attempt: Attempt, source: str, program: Program, mend: Mend | None) -> bool:
+    """Whether there is evidence that the answer does just what this wrong solution does."""
     exercise, answers = attempt.exercise, attempt.answers
-    if attempt.first_wrong is None or (count > 1 and not is_informative(answers)):
-        return []
-    for names, source in exercise.suspects(count):
-        same = (
-            a.agrees_with(exercise.outcome(source, k), exercise.no_warnings)
-            for k, a in enumerate(answers)
-        )
-        if not all(same) or isinstance(exercise.outcome(source, 0).error, SyntaxError):
-            continue
-        if not _is_written(exercise, source, program, mend):
-            wrong = [a for k, a in enumerate(answers) if not exercise.accepts(a, k)]
-            if not is_informative(answers) or all(each.value is None for each in wrong):
-                continue
-            if any(
-                not exercise.run(attempt.copy, k).agrees_with(exercise.outcome(source, k))
-                for k in range(len(answers), len(exercise.tries))
-            ):
-                continue
-            if mend and _is_elsewhere(exercise, source, program, mend):
-                continue
-        last = exercise.probes[-1]
-        m = str(len(last["X"])) if "X" in last else "m"
-        chosen = [exercise.mistakes[name] for name in names]
-        words = [
-            f"{each.alone * (count == 1)} {each.says}".strip().replace("{m}", m) for each in chosen
-        ]
-        return [Finding(*each) for each in zip(names, words, strict=True)]
-    return []
+    for k, answer in enumerate(answers):
+        if not answer.agrees_with(exercise.outcome(source, k), exercise.no_warnings):
+            return False
+    if _is_written(exercise, source, program, mend):
+        return True
+    wrong = [answer for k, answer in enumerate(answers) if not exercise.accepts(answer, k)]
+    if not is_informative(answers) or all(answer.value is None for answer in wrong):
+        return False
+    for k in range(len(answers), len(exercise.tries)):
+        if not exercise.run(attempt.copy, k).agrees_with(exercise.outcome(source, k)):
+            return False
+    return not (mend and mend.is_one_slip and _is_elsewhere(exercise, source, program, mend))
 
 
-def recognized(exercise: Exercise, answer: Outcome, k: int) -> list[Finding]:
-    """The first known mistake whose `when` holds of the answer to probe k."""
+def known_mistakes(attempt: Attempt, program: Program, mend: Mend | None, k: int) -> list[Finding]:
+    """The fewest that explain the answer, or else the first whose `when` holds on probe k."""
+    exercise, answer = attempt.exercise, attempt.answers[k]
+    most = 3 if exercise.planted else 2
+    most = 1 if answer.error or (mend and mend.is_one_slip) else most
+    for names, source in exercise.suspects(most):
+        if _makes(attempt, source, program, mend):
+            rows = str(len(exercise.probes[-1]["X"])) if "X" in exercise.probes[-1] else "m"
+            found = []
+            for name in names:
+                mistake = exercise.mistakes[name]
+                words = f"{mistake.alone} {mistake.says}" if len(names) == 1 else mistake.says
+                found.append(Finding(name, words.strip().replace("{m}", rows)))
+            return found
     facts = {"got": answer.value, "expected": exercise.expected(k).value, "warned": answer.warned}
-    for name, mistake in exercise.mistakes.items():
+    for name, mistake in exercise.mistakes.items() if answer.value is not None else []:
         with contextlib.suppress(ValueError, IndexError, TypeError):
-            if answer.value is not None and eval(
-                mistake.when, NAMES | exercise.probes[k] | facts | {"k": k}
-            ):
+            if eval(mistake.when, NAMES | exercise.probes[k] | facts | {"k": k}):
                 return [Finding(name, mistake.says)]
     return []

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ LINES_PER_ENTRY = 100  # How many lines a trial may run for each number in its i
 
 def close(a: Array, b: Array) -> bool:
     """Loose enough for a small epsilon or a numerical slope; any real mistake is far larger."""
-    if a.shape != b.shape or (a.size and abs(a.item(0) - b.item(0)) > 1 + abs(b.item(0))):
+    if a.shape != b.shape or (a.size and abs(a.item(0) - b.item(0)) > 1e-3 * (1 + abs(b.item(0)))):
         return False
     return np.allclose(a, b, rtol=1e-4, atol=1e-9, equal_nan=True)
 
@@ -39,6 +40,15 @@ def proportional(a: Array | None, b: Array | None) -> float:
         return 0
     factor = np.vdot(a, b) / np.vdot(b, b)
     return factor if np.isfinite(factor) and factor and close(a / factor, b) else 0
+
+
+def fingerprint(step: Any) -> str | None:
+    """Equal for equal numbers. None for those that could be equal by chance."""
+    value = as_floats(step)
+    if value is None or (value.size == 1 and value.item() in (-1, 0, 1)):
+        return None
+    mixed = float(value.ravel() @ np.cos(np.arange(value.size)))
+    return f"{value.size} {mixed:.7g}" if mixed and math.isfinite(mixed) else None
 
 
 @dataclass

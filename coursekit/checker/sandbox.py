@@ -3,16 +3,21 @@
 import builtins
 import copy
 import inspect
+import re
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from coursekit.checker.bounds import bounded, with_bounds
+from coursekit.checker.bounds import MOST, bounded, watched
 from coursekit.checker.learner_code import is_theirs
+from coursekit.checker.outcome import Probe, as_floats, run
+from coursekit.checker.source import plain_text
+from helpers.validation import Array
 
 # Libraries that only compute. Any other might draw, write or wait, so a copy gets a dummy for it.
 COMPUTING = {"__main__", "builtins", "helpers", "numpy", "scipy", "sklearn", "pandas", "math"}
@@ -50,7 +55,6 @@ class _Library:
 BUILTINS = vars(builtins) | dict.fromkeys(
     ["print", "display", "input", "open"], lambda *_, **__: None
 )
-BUILTINS["_bounded"] = bounded
 BUILTINS["__import__"] = lambda *given, **options: _harmless(__import__(*given, **options))
 
 
@@ -67,14 +71,47 @@ def is_their_function(value: Any) -> bool:
 
 @lru_cache(maxsize=64)
 def _compiled(text: str) -> CodeType:
-    return compile("\n".join(map(with_bounds, text.split("\n"))), "<edited>", "exec")
+    return compile("\n".join(map(watched, text.split("\n"))), "<edited>", "exec")
+
+
+@dataclass(frozen=True)
+class Program:
+    """A function and those that it calls. Each call of it runs in a new sandbox."""
+
+    function: Callable[..., Any]
+    texts: dict[FunctionType, str] = field(default_factory=dict)  # Run in place of those functions.
+    stand_ins: dict[str, Any] = field(default_factory=dict)  # Used in place of the notebook's.
+
+    @classmethod
+    def of(cls, function: Any) -> "Program":
+        """One function whose source is known to be there."""
+        return cls(function, {function: plain_text(function)})
+
+    def __call__(self, *arguments: Any) -> Any:
+        return Sandbox(self)(*arguments)
+
+    def with_texts(self, functions: list[FunctionType]) -> "Program":
+        return replace(self, texts={each: text for each in functions if (text := plain_text(each))})
+
+    def tried_on(self, *probes: Probe) -> "Sandbox":
+        sandbox = Sandbox(self)
+        for probe in probes:
+            run(sandbox, probe, trial=True)
+        return sandbox
+
+    def variables(self, probe: Probe) -> dict[str, Array]:
+        """The numbers in each variable that is set on one line only."""
+        names = re.findall(r"\n +(\w+)(?:\[.*\])? \S*= ", "\n".join(self.texts.values()))
+        steps = self.tried_on(probe).steps
+        found = {name: as_floats(steps.get(name)) for name in names if names.count(name) == 1}
+        return {name: value for name, value in found.items() if value is not None}
 
 
 class _Globals(dict[str, Any]):
     """Takes a copy of each of the notebook's variables when it is first used."""
 
     def __init__(self, sandbox: "Sandbox", notebook: dict[str, Any]) -> None:
-        super().__init__(sandbox.stand_ins, __builtins__=BUILTINS)
+        super().__init__(sandbox.program.stand_ins, __builtins__=BUILTINS, _see=sandbox.see)
         self.sandbox, self.notebook = sandbox, notebook
         self.enclosed: dict[str, Any] = {}
 
@@ -83,20 +120,30 @@ class _Globals(dict[str, Any]):
         if name not in home and name in BUILTINS:
             return BUILTINS[name]
         self.sandbox.read[name] = home.get(name)
-        if self.sandbox.texts:
-            bounded(home[name])
+        if self.sandbox.program.texts:
+            self.sandbox.see(name, home[name])
         return self.setdefault(name, self.sandbox.copy(home[name]))
 
 
 class Sandbox:
-    """`texts` holds source to use for some functions, and `stand_ins` values for some names."""
+    """Runs a program, and keeps a note of what it did."""
 
-    def __init__(self, texts: Mapping[FunctionType, str], stand_ins: dict[str, Any]) -> None:
-        self.texts, self.stand_ins = texts, stand_ins
+    def __init__(self, program: Program) -> None:
+        self.program = program
         self.read: dict[str, Any] = {}  # The notebook's variables that were asked for.
         self.functions: list[FunctionType] = []  # The learner's own, as they were reached.
+        self.steps: dict[str, Any] = {}  # The last value of each expression in the texts.
         self._copies: dict[int, Any] = {}
         self._globals: dict[int, _Globals] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.copy(self.program.function)(*arguments)
+
+    def see(self, code: str, value: Any) -> Any:
+        is_plain = type(value) in (np.ndarray, np.float64) and value.dtype.kind in "fb"
+        value = value if is_plain and value.size <= MOST else bounded(value)
+        self.steps[code] = value.copy() if type(value) in (np.ndarray, list) else value
+        return value
 
     def copy(self, value: Any) -> Any:
         if is_their_function(value):
@@ -116,9 +163,9 @@ class Sandbox:
         code, notebook = function.__code__, function.__globals__
         names = self._globals.setdefault(id(notebook), _Globals(self, notebook))
         enclosed = inspect.getclosurevars(function).nonlocals if code.co_freevars else {}
-        if function in self.texts:
+        if function in self.program.texts:
             names.enclosed.update(enclosed)
-            exec(_compiled(self.texts[function]), names, scope := ChainMap({}, names))
+            exec(_compiled(self.program.texts[function]), names, scope := ChainMap({}, names))
             (self._copies[id(function)],) = scope.maps[0].values()
             return
         cells, defaults = tuple(CellType() for _ in enclosed), copy.deepcopy(function.__defaults__)

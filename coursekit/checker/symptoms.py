@@ -73,7 +73,7 @@ def symptom(attempt: Attempt, k: int) -> Finding:
     answer, expected, function = answers[k], exercise.expected(k), copy.function
     if _needs_floats(exercise, copy, k):
         words = "Your function is right for decimals such as 2.0, but not for integers such as 2."
-        advice = "An array made from integers, as by `np.zeros_like`, can hold only integers."
+        advice = "An array of integers, or its copy or `zeros_like`, cuts off any decimals put in."
         return Finding("kept integers", f"{words} {advice}")
     if error := next((each.error for each in answers if each.error), None):
         return Finding(*read_error(error, function, exercises()))
@@ -82,7 +82,7 @@ def symptom(attempt: Attempt, k: int) -> Finding:
         return Finding("returned nothing", f"Your function returns nothing. {advice}")
     if answer.value is None:
         words = f"Your function returns `{textwrap.shorten(repr(answer.returned), 80)}`."
-        advice = "Return only the numbers that were asked for, and no text."
+        advice = "Return only the numbers that were asked for: no text, and nothing beside them."
         return Finding("returned the wrong kind of thing", f"{words} {advice}")
     if is_random(exercise, copy):
         return Finding(
