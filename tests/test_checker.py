@@ -158,6 +158,15 @@ def test_the_documented_way_to_add_an_exercise(tmp_path):
         (tmp_path / "extra.toml").write_text(example.replace('["p /', '["q /'), encoding="utf-8")
         with pytest.raises(ValueError, match="piece of the solution"):
             helpers.add_exercises(tmp_path / "extra.toml")
+        for right, wrong in [
+            ("[0.2, [0.1, 0.75]]", "0.2"),
+            ("odds(p)", "odds(q)"),
+            ("p)\n", "p)*k\n"),
+        ]:
+            (tmp_path / "extra.toml").write_text(example.replace(right, wrong), encoding="utf-8")
+            with pytest.raises(ValueError, match=r"extra.toml: \[odds\] cannot be run"):
+                helpers.add_exercises(tmp_path / "extra.toml")
+        assert check("odds", lambda p: 1 / (1 / p - 1)).passed
     finally:
         exercises.cache_clear()
 

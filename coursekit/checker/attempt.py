@@ -8,9 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
-from coursekit.checker.catalogue import NAMES, Exercise
+from coursekit.checker.catalogue import Exercise
 from coursekit.checker.learner_code import Endless, is_unfilled
 from coursekit.checker.outcome import Outcome, run
 from coursekit.checker.sandbox import Program, is_their_function, wrapped
@@ -90,12 +88,10 @@ class Attempt:
         exercise, said = self.exercise, []
         if not exercise.accepts(exercise.run(self.copy, 0), 0):
             self.copy = self.function  # type: ignore[assignment]
-        for remark in exercise.remarks:
-            probe = exercise.probe(0, exercise.probes[0] | remark["inputs"])
-            expected = Outcome(value=np.asarray(eval(remark["expected"], NAMES | probe)))
+        for probe, expected, says in exercise.remark_probes():
             answer = run(self.copy, probe)
             if answer.warned or not answer.agrees_with(expected):
-                said.append(remark["says"])
+                said.append(says)
         is_unseen = exercise.no_warnings and sys.platform == "emscripten"
         if is_unseen and not (is_their_function(own := wrapped(self.function)) and plain_text(own)):
             said.append("In a browser, the checker cannot see whether this function overflows.")

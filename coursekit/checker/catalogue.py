@@ -119,6 +119,13 @@ class Exercise:
         ]
         return self.probes + [probe for probe in varied if run(solution, probe).is_finite]
 
+    def remark_probes(self) -> Iterator[tuple[Probe, Outcome, str]]:
+        """Each extra try for a right answer, what is expected of it, and what to say if not."""
+        for remark in self.remarks:
+            probe = self.probe(0, self.probes[0] | remark["inputs"])
+            expected = np.asarray(eval(remark["expected"], NAMES | probe))
+            yield probe, Outcome(value=expected), remark["says"]
+
     def run(self, function: Callable[..., Any], k: int, trial: bool = False) -> Outcome:
         probe = self.probes[k] if k < len(self.probes) else self.tries[k]
         outcome = run(function, probe, self.any_column_order, trial)
@@ -194,4 +201,14 @@ def exercise_named(name: str) -> Exercise:
 
 def add_exercises(path: str | Path) -> None:
     """Make the exercises in a TOML file known to `check`. The file holds code that will be run."""
-    exercises().update(_read.__wrapped__(Path(path)))
+    added = _read.__wrapped__(Path(path))  # Afresh, for it may have been edited.
+    for name, exercise in added.items():
+        try:
+            for k in range(len(exercise.probes)):
+                if exercise.expected(k).value is None:
+                    raise exercise.expected(k).error or ValueError("it returns no numbers")
+            list(exercise.remark_probes())
+        except Exception as error:
+            words = "cannot be run. Check its solution, `inputs` (a list for each) and `remarks`"
+            raise ValueError(f"{Path(path).name}: [{name}] {words}: {error!r}") from None
+    exercises().update(added)

@@ -85,8 +85,7 @@ class Guide:
             for part in step.parts:
                 wrap = self.text[step.start : part.start] + "{}" + self.text[part.end : step.end]
                 wrap, inside = _translated(wrap, words), self.ours.get(part.code)
-                compares_twice = all(re.search(" [<>]|round", code) for code in (wrap, text))
-                for piece in found if len(wrap) <= 45 and not compares_twice else []:
+                for piece in found if len(wrap) <= 45 else []:
                     fits = is_missing and inside and self.theirs.get(piece.code) == inside
                     cost = (0.75 if fits else 3.25) + len(wrap) / 20
                     yield around(piece, cost, "left out a step", wrap)
@@ -101,8 +100,13 @@ class Guide:
             idle = {(each.start, each.end, f"({each.code})") for each in pieces(text)}
             for edit in {*edits(text), *self._borrowed(function)}:
                 is_aside = re.search(r"\n +(print|assert|raise)\b.*$", text[: edit.start])
-                is_idle = edit[2:] in idle or edit.new == text[edit.start : edit.end]
-                if not is_aside and not is_idle:
+                old = text[edit.start : edit.end]
+                is_idle = edit[2:] in idle or edit.new == old
+                # A second threshold would only hide what is wrong with the first.
+                adds_threshold = edit.name == "left out a step" and " >" in edit.new.replace(
+                    old, ""
+                )
+                if not (is_aside or is_idle or (adds_threshold and re.search(" [<>]|round", text))):
                     found.append(Change(edit, function))
         return sorted(found, key=lambda change: change.edit)
 

@@ -72,6 +72,12 @@ def _makes(attempt: Attempt, source: str, program: Program, mend: Mend | None) -
     return not (mend and mend.is_one_slip and _is_elsewhere(exercise, source, program, mend))
 
 
+def _finding(exercise: Exercise, name: str, is_alone: bool) -> Finding:
+    mistake, last = exercise.mistakes[name], exercise.probes[-1]
+    words = f"{mistake.alone} {mistake.says}".strip() if is_alone else mistake.says
+    return Finding(name, words.replace("{m}", str(len(last["X"])) if "X" in last else "m"))
+
+
 def known_mistakes(attempt: Attempt, program: Program, mend: Mend | None, k: int) -> list[Finding]:
     """The fewest that explain the answer, or else the first whose `when` holds on probe k."""
     exercise, answer = attempt.exercise, attempt.answers[k]
@@ -79,16 +85,10 @@ def known_mistakes(attempt: Attempt, program: Program, mend: Mend | None, k: int
     most = 1 if answer.error or (mend and mend.is_one_slip) else most
     for names, source in exercise.suspects(most):
         if _makes(attempt, source, program, mend):
-            rows = str(len(exercise.probes[-1]["X"])) if "X" in exercise.probes[-1] else "m"
-            found = []
-            for name in names:
-                mistake = exercise.mistakes[name]
-                words = f"{mistake.alone} {mistake.says}" if len(names) == 1 else mistake.says
-                found.append(Finding(name, words.strip().replace("{m}", rows)))
-            return found
+            return [_finding(exercise, name, is_alone=len(names) == 1) for name in names]
     facts = {"got": answer.value, "expected": exercise.expected(k).value, "warned": answer.warned}
     for name, mistake in exercise.mistakes.items() if answer.value is not None else []:
         with contextlib.suppress(ValueError, IndexError, TypeError):
             if eval(mistake.when, NAMES | exercise.probes[k] | facts | {"k": k}):
-                return [Finding(name, mistake.says)]
+                return [_finding(exercise, name, is_alone=False)]
     return []
