@@ -29,6 +29,20 @@ def test_standard_errors_and_p_values(seed):
     assert p_value(robust.tvalues) == pytest.approx(robust.pvalues)
 
 
+def test_standard_errors_keep_their_digits_for_powers_of_a_year():
+    _, y, ids = visits(0)
+    years = ids % 21 - 10.0
+    centred, raw = (np.vander(x, 4, increasing=True) for x in (years, years + 2010))
+    expected = sm.Logit(y, centred).fit(disp=0)
+    w = np.polynomial.Polynomial(expected.params)(np.polynomial.Polynomial([-2010, 1])).coef
+    assert standard_errors(w, raw, y)[3] == pytest.approx(expected.bse[3], rel=1e-5)
+
+
+def test_a_repeated_column_has_no_standard_error():
+    with pytest.raises(ValueError, match="repeats others"):
+        standard_errors([0, 0, 0], helpers.add_intercept([[1, 2], [2, 4], [4, 8]]), [0, 1, 0])
+
+
 def test_p_value_of_one_number_and_far_in_the_tail():
     assert f"{p_value(-1.96):.3f}" == "0.050"
     assert p_value(30) == pytest.approx(2 * stats.norm.sf(30), rel=1e-9, abs=0)

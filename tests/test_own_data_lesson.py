@@ -153,16 +153,18 @@ def test_codes_as_categories(lesson):
 def test_codes_fitted_as_one_slope_are_marked_everywhere_with_a_remedy(lesson):
     features = ["age", "lwt", "race", "smoke", "ht", "ui"]
     settings = {"path": named("MASS", "birthwt"), "target": "low", "features": features}
-    names, said = lesson(**settings)
+    names, said = lesson(**settings, categories={"smoke": 1})
     assert odds(names, "race")[0] == pytest.approx(1.59, abs=0.005)
     assert names["table"].query("compared.str.contains('CODES')").index.tolist() == ["race"]
     assert "not categories, to 'race' (3 whole numbers, from 1 to 3)" in names["methods"]
     assert "race (per 1, IF NOT CODES), 1.59 (" in names["methods"]
 
-    names, said = lesson(**settings, categories=eval(re.search(r"categories = (.*?])", said)[1]))
+    names, said = lesson(**settings, categories=eval(re.search(r"categories = (.*?})", said)[1]))
     found = names["table"].loc[["race=2", "race=3"], "odds ratio"].tolist()
     assert found == pytest.approx([3.60, 2.46], abs=0.005) and "CODES" not in said
-    assert "race=2 (vs 1), 3.60 (" in names["methods"]
+    assert (
+        "race=2 (vs 1), 3.60 (" in said and "smoke=0 (vs 1)" in said
+    )  # It kept the other setting.
 
 
 def test_many_codes_are_marked_where_one_slope_fits_them_badly(lesson):

@@ -1,9 +1,10 @@
-"""Before fitting: who has gaps, and which features tell suspiciously much."""
+"""Doubts about the features: who has gaps, what tells suspiciously much, what may be codes."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from coursekit.study.showing import counted, number, percent, say, show_table
 from coursekit.tables.plan import name_gaps
@@ -13,6 +14,8 @@ from helpers.validation import Array
 LEAK = 0.97  # One feature that gets this share of the labels right is suspect.
 CHANCE = 0.001
 MOST_SHOWN = 5
+FEW_VALUES = 8  # So few whole numbers may always be codes.
+MOST_CODES = 60  # Up to here they may be, if one slope fits them badly.
 
 
 def compare_gaps(data: Table) -> None:
@@ -116,6 +119,31 @@ def _one_class_levels(
             chance = len(counts) * np.mean(data.y == label) ** its_cases
             name = f"{cells.name}={level if isinstance(level, str) else format(level, 'g')}"
             yield f"{name!r} ({counted(size, 'row')}, {data.classes[label]!r})", chance
+
+
+def may_be_codes(cells: pd.Series, y: Array, p: Array, cases: Array) -> bool:
+    """Values alone cannot tell codes from counts, so this only raises the question."""
+    if (cells.dropna() % 1).any() or not 2 < (count := cells.nunique()) <= MOST_CODES:
+        return False
+    rows = pd.DataFrame({"error": y - p, "variance": p * (1 - p)})
+    each = rows.groupby([cells.to_numpy(), cases]).sum()
+    sums = each.assign(robust=each["error"] ** 2).groupby(level=0).sum()
+    misfit = (sums["error"] ** 2 / sums[["variance", "robust"]].max(axis=1)).sum()
+    return count <= FEW_VALUES or stats.chi2.sf(misfit, count - 2) < CHANCE
+
+
+def ask_about_codes(data: Table, codes: dict[str, str]) -> None:
+    say(
+        f"ARE THESE CODES? {'; '.join(codes.values())}.",
+        "Each has one slope, so every step up multiplies the odds alike. If it is a true count, "
+        "rating or measurement, add it to the setting `numbers`, or give it a curve in `formula`. "
+        "For codes of groups, a slope means nothing, and can bias the other lines. This setting "
+        "makes categories of all those named here:",
+    )
+    references = {each.name: each.reference for each in data.plan.features if each.levels}
+    print(
+        "categories =", references | {name: int(data.rows[name][data.used].min()) for name in codes}
+    )
 
 
 def _some(items: list[str]) -> str:

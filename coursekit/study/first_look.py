@@ -69,7 +69,9 @@ def _groups(cells: pd.Series, y: Array) -> pd.DataFrame:
             names[len(names)] = f"({len(rest)} others)"
     else:
         which = cells if cells.nunique() <= MOST_BARS else np.ceil(BANDS * cells.rank(pct=True))
-        ends = cells.groupby(which).agg(["min", "max"]).map("{:,.7g}".format)
+        ends = cells.groupby(which).agg(["min", "max"])
+        places = 2 - np.floor(np.log10(np.diff(ends["max"]).min(initial=100)))  # Enough to differ.
+        ends = ends.round(int(places)).map("{:,.12g}".format)
         names = {band: " to ".join(dict.fromkeys(both)) for band, *both in ends.itertuples()}
     groups = pd.Series(y).groupby(which.to_numpy(), dropna=False).agg(["size", "sum", "mean"])
     return groups.rename(lambda group: names.get(group, GAP_LEVEL))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from coursekit.study.checks import may_be_codes
 from coursekit.study.design import Term
 from coursekit.study.showing import counted, number, quoted
 from coursekit.study.training import Model
@@ -19,8 +20,6 @@ from helpers.validation import Array
 FEW_CASES = 50  # With fewer, the usual cluster-robust intervals are too narrow.
 TOO_FEW_CASES = 5  # A cluster-robust error from fewer can be near 0, whatever the truth.
 CASES_PER_WEIGHT = 10  # The usual rule of thumb.
-FEW_VALUES = 8  # So few whole numbers may always be codes.
-MOST_CODES = 60  # Up to here they may be, if one slope fits them badly.
 
 
 class OddsRatios:
@@ -47,7 +46,7 @@ class OddsRatios:
         self.codes = {
             name: f"{name!r} ({x.nunique()} whole numbers, from {x.min():.0f} to {x.max():.0f})"
             for name, x in unsure.select_dtypes("number").items()
-            if _may_be_codes(x, data.y, p, cases)
+            if may_be_codes(x, data.y, p, cases)
         }
         self._column = dict(zip(model.kept, X.T, strict=True))
         rows = [self._row("intercept", 0, "", np.nan), *(r for t in terms for r in self._rows(t))]
@@ -72,19 +71,12 @@ class OddsRatios:
         w, y = self.model.weights, self.y
         if self.model.method == "penalty" or self.case_count == 1:
             return np.full(len(w), np.nan)
-        # In centred columns the Hessian keeps its digits, even for a year and its square.
-        centre = np.append(0, X[:, 1:].mean(axis=0))
-        centred, shifted = X - centre, np.append(w[0] + centre @ w, w[1:])
-
-        def usual(ids: Array | None) -> Array:
-            slopes = standard_errors(shifted, centred, y, ids)[1:]
-            return np.append(standard_errors(w, X, y, ids)[0], slopes)
-
         if not self.repeats:
-            return usual(None)
-        robust = _leaving_each_out(w, X, y, self.cases) if self.few_cases else usual(self.cases)
-        # Separated rows are fitted so closely that their cluster-robust errors are far too small.
-        return np.maximum(robust, usual(None)) if self.model.method == "Firth" else robust
+            return standard_errors(w, X, y)
+        robust = (_leaving_each_out if self.few_cases else standard_errors)(w, X, y, self.cases)
+        if self.model.method == "Firth":  # Separated rows leave almost no residual to go by.
+            return np.maximum(robust, standard_errors(w, X, y))
+        return robust
 
     def _rows(self, term: Term) -> Iterator[dict[str, Any]]:
         names = self.model.design.names
@@ -145,15 +137,6 @@ class OddsRatios:
 
     def notes(self, rarer_cases: int) -> Iterator[str]:
         terms, weights = self.model.design.terms, len(self.model.weights) - 1
-        if self.codes:
-            yield f"ARE THESE CODES? {'; '.join(self.codes.values())}."
-            yield (
-                "Each has one slope, so every step up multiplies the odds alike. For codes of "
-                "groups that means nothing, and can bias the other lines: add them to the setting "
-                "`categories`. Add a true count, rating or measurement to `numbers`, or give it a "
-                "curve in `formula` if its effect bends. For example:"
-            )
-            yield f"categories = {list(self.codes)[:1]}"
         if self.model.method == "penalty":
             return
         if self.repeats:
@@ -208,14 +191,3 @@ def _leaving_each_out(w: Array, X: Array, y: Array, cases: Array) -> Array:
         slopes = np.linalg.solve(R.T, (p - y)[rows] @ X[rows])
         moves.append(np.linalg.pinv(others, 1e-8, hermitian=True) @ slopes)
     return np.linalg.norm(np.linalg.solve(R, np.transpose(moves)), axis=1)
-
-
-def _may_be_codes(cells: pd.Series, y: Array, p: Array, cases: Array) -> bool:
-    """Values alone cannot tell codes from counts, so this only raises the question."""
-    if (cells.dropna() % 1).any() or not 2 < (count := cells.nunique()) <= MOST_CODES:
-        return False
-    rows = pd.DataFrame({"error": y - p, "variance": p * (1 - p)})
-    each = rows.groupby([cells.to_numpy(), cases]).sum()
-    sums = each.assign(robust=each["error"] ** 2).groupby(level=0).sum()
-    misfit = (sums["error"] ** 2 / sums[["variance", "robust"]].max(axis=1)).sum()
-    return count <= FEW_VALUES or stats.chi2.sf(misfit, count - 2) < 0.001

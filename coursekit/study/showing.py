@@ -1,5 +1,6 @@
 """Sentences and tables, as lesson 13 shows them."""
 
+import html
 import re
 import textwrap
 from collections.abc import Iterable
@@ -7,16 +8,24 @@ from collections.abc import Iterable
 import pandas as pd
 from IPython.display import display
 
+NO_MATHS = "tex2jax_ignore mathjax_ignore"  # So that a $ starts no formula.
+
 
 def say(*paragraphs: str) -> None:
     for paragraph in paragraphs:
         print(textwrap.fill(paragraph, 96, break_on_hyphens=False, break_long_words=False))
 
 
+def show_text(text: str) -> None:
+    """As HTML, which breaks lines between words, and copies as whole paragraphs."""
+    page = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in text.split("\n\n"))
+    display({"text/html": f'<div class="{NO_MATHS}">{page}</div>', "text/plain": text}, raw=True)
+
+
 def show_table(table: pd.DataFrame) -> None:
-    """As HTML, in which long names wrap and Chinese lines up. A `$` starts no formula."""
+    """As HTML, in which long names wrap and Chinese lines up."""
     with pd.option_context("display.max_colwidth", None):
-        page = table.to_html(border=0, classes="tex2jax_ignore mathjax_ignore")
+        page = table.to_html(border=0, classes=NO_MATHS)
         page = re.sub(r"(?<=\d) to (?=\d)", "&nbsp;to&nbsp;", page)  # An interval stays whole.
         display({"text/html": page, "text/plain": table.to_string()}, raw=True)
 

@@ -13,12 +13,13 @@ from coursekit.study import checks, methods, training
 from coursekit.study.design import Design, features_for
 from coursekit.study.first_look import first_look
 from coursekit.study.odds import OddsRatios
-from coursekit.study.showing import counted, percent, quoted, say, show_table
+from coursekit.study.showing import counted, number, percent, quoted, say, show_table, show_text
 from coursekit.study.testing import HeldBack
 from coursekit.study.training import Model
 from coursekit.tables.cells import name_rows
 from coursekit.tables.saving import save
 from coursekit.tables.table import Table, account_for
+from helpers.features import fill_gaps
 from helpers.splitting import folds
 from helpers.validation import Array, as_probability, as_scores_and_labels, require
 
@@ -45,7 +46,7 @@ class Study:
         self.rarer_cases = min(
             int(np.count_nonzero(np.bincount(self.cases[data.y == k]))) for k in (0, 1)
         )
-        X = training.filled(data.X, training.fillers_of(data.X)) if data.keeps_gaps else data.X
+        X = fill_gaps(data.X, training.fillers_of(data.X)) if data.keeps_gaps else data.X
         self._design = Design(data, formula, X)
         if formula and (undefined := np.isnan(self._design.columns(X)).any(axis=1)).any():
             raise ValueError(
@@ -107,6 +108,8 @@ class Study:
     def odds_ratios(self) -> pd.DataFrame:
         """Show the odds ratios, and return a row for each weight, in the file's own units."""
         show_table(self._odds.in_words())
+        if self._odds.codes:
+            checks.ask_about_codes(self.data, self._odds.codes)
         say(*self._odds.notes(self.rarer_cases))
         return self._odds.table[self._odds.fitted].copy()
 
@@ -156,19 +159,20 @@ class Study:
         added = predictions.iloc[:, -2 - has_reasons :]
         reasons = added.iloc[:, 2] if has_reasons else pd.Series("", added.index)
         say(*account_for(reasons, self.data.classes[1]))
-        first = added.iloc[:5, :2].astype(object)
-        first.iloc[:, 0] = ["" if np.isnan(p) else f"{p:.3f}" for p in first.iloc[:, 0]]
+        first = added.iloc[:5, :2].map(lambda cell: cell if isinstance(cell, str) else number(cell))
         show_table(first.rename_axis(columns="row"))
 
     def methods(self, p: Array) -> str:
-        """A paragraph on what was done, and one on what was found."""
+        """Show and return a paragraph on what was done, and one on what was found."""
         data, odds, test = self.data, self._odds, self.held_back(p)
         done = [
             *methods.about_the_data(data, self.formula, odds),
             *methods.about_the_fit(data, odds),
             *methods.about_the_test(data, odds, test.folds),
         ]
-        return " ".join(done) + "\n\n" + " ".join(methods.results(data, odds, test))
+        text = " ".join(done) + "\n\n" + " ".join(methods.results(data, odds, test))
+        show_text(text)
+        return text
 
     def save(
         self, name: str | PathLike[str], methods: str, predictions: pd.DataFrame | None = None

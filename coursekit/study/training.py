@@ -34,7 +34,7 @@ class Model:
 
     def columns(self, X: Array) -> Array:
         """From rows of the Table's X to the columns that the weights multiply."""
-        columns = self.design.columns(filled(X, self.fillers))
+        columns = self.design.columns(fill_gaps(X, self.fillers))
         return columns[:, self.kept] if self.set_aside else columns
 
     def probability(self, X: Array) -> Array:
@@ -57,14 +57,9 @@ def fillers_of(X: Array) -> Array:
     return fill_gaps(np.full_like(X[:1], np.nan), np.where(np.isnan(X).all(axis=0), 0, X))
 
 
-def filled(X: Array, fillers: Array) -> Array:
-    gaps = np.isnan(X)
-    return np.where(gaps, fillers, X) if gaps.any() else X
-
-
 def train(design: Design, X: Array, y: Array, fills: bool) -> Model:
     fillers = fillers_of(X) if fills else np.zeros_like(X[:1])
-    X = design.columns(filled(X, fillers))
+    X = design.columns(fill_gaps(X, fillers))
     if X.shape[1] >= len(X):  # The rows could be matched exactly, so no column tells us anything.
         return Model(design, fillers, [*range(X.shape[1])], {}, _penalized(X, y), "penalty")
     kept, set_aside = _independent(X)
