@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from coursekit.tables.cells import possible_marks
 from helpers import read_table
 
 WINDOWS = {"encoding": "utf-8-sig", "lineterminator": "\r\n"}
@@ -57,8 +58,10 @@ def files(rows: int, folder: Path) -> Iterator[tuple[str, Path, Read]]:
 
 
 def milliseconds(*reads: Read) -> list[float]:
-    """The best of five turns each."""
-    once = partial(timeit.timeit, timer=time.process_time, number=1)
+    """The best of five turns each, with nothing remembered from the turn before."""
+    once = partial(
+        timeit.timeit, setup=possible_marks.cache_clear, timer=time.process_time, number=1
+    )
     return list(1000 * np.min([[once(read) for read in reads] for _ in range(5)], axis=0))
 
 

@@ -1,5 +1,6 @@
 """The forms that a table is saved in, and the messages for those that are unclear."""
 
+import contextlib
 import csv
 import io
 import json
@@ -110,7 +111,7 @@ def test_random_numbers_come_back(tmp_path_factory, pairs, separator, has_header
     csv.writer(text, delimiter=separator).writerows([["a", "b", "y"]] * has_header + rows)
     path = tmp_path_factory.mktemp("random") / "table.txt"
     path.write_bytes(text.getvalue().encode())
-    table = read_table(path, features=[0, 1])
+    table = read_table(path, features=[0, 1], missing=[])
     assert_allclose(np.c_[table.X[:, 1:], table.y], rows, rtol=1e-12, atol=1e-300)
 
 
@@ -133,7 +134,7 @@ def test_names_and_positions(read):
         assert read(text, **options).X[:, 1].tolist() == [2, 7, 1, 8, 2, 8]
 
 
-@pytest.mark.parametrize("gap", ["", "?", "NA", " ? ", "n/a", "-"])
+@pytest.mark.parametrize("gap", ["", "?", "NA", " ? ", "n/a", "-", "NAN", "n.a.", "#DIV/0!"])
 def test_gaps_drop_their_rows(read, gap):
     table = read(HEADER + BODY.replace("41", gap))
     assert_array_equal(table.X, X[:2] + X[3:])
@@ -374,3 +375,16 @@ def test_a_short_row_is_found_among_gaps_in_the_last_column(read):
     assert len(read(text).y) == 6
     with pytest.raises(ValueError, match="Row 9 has 2 cells"):
         read(text + "8.5,1\n")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_names_that_the_output_cannot_show_stop_nothing(read, encoding):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    with contextlib.redirect_stdout(pipe):
+        assert read("年龄,x,患病\n" + BODY).y.tolist() == Y
+    assert rb"\u5e74\u9f84" in pipe.buffer.getvalue()
+
+
+def test_numbers_with_a_unit_become_no_categories(read):
+    table = read(columns(weight=[f"{50 + n // 2} kg" for n in range(40)], **BASE))
+    assert table.names == ["intercept", "x"] and "have a unit" in table.plan["weight"].why

@@ -8,9 +8,9 @@ from matplotlib.ticker import PercentFormatter
 
 from coursekit.pictures.plots import BLUE, GREY, new_figure, show, verbatim
 from coursekit.study.showing import percent, quoted
-from coursekit.tables.cells import printed_width
 from coursekit.tables.plan import GAP_LEVEL
 from coursekit.tables.table import Table
+from coursekit.tables.wording import printed_width
 from helpers.validation import Array
 
 PANELS = 4

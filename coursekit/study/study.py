@@ -16,9 +16,9 @@ from coursekit.study.odds import OddsRatios
 from coursekit.study.showing import counted, number, percent, quoted, say, show_table, show_text
 from coursekit.study.testing import HeldBack
 from coursekit.study.training import Model
-from coursekit.tables.cells import name_rows
 from coursekit.tables.saving import save
 from coursekit.tables.table import Table, account_for
+from coursekit.tables.wording import name_rows
 from helpers.features import fill_gaps
 from helpers.splitting import folds
 from helpers.validation import Array, as_probability, as_scores_and_labels, require

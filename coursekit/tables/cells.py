@@ -3,26 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from typing import Self
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
-from pandas.api.types import infer_dtype, is_scalar
-
-from helpers.validation import Array
 
 GAPS = {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"}
-NUMBER_GAPS = {"-", "--", "–", "—", ".", "none"}  # among words, these can be real categories
-UNSURE = "?"  # as a decimal mark: either could be meant
-NOT_A_NUMBER = "is not a number"
-UNCLEAR = "is unclear: the mark could set off thousands or decimals. Write 1234 or 1.2340"
-NO_PERCENT = "has no % sign, though others in its column do. Write 15% or 0.15"
+GAPS |= {"#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}  # a spreadsheet's errors
+# Among words these can be real categories, as Na is.
+NUMBER_GAPS = {"-", "--", "–", "—", ".", "none", "n.a.", *map(str.lower, GAPS)}
 _NUMBER = re.compile(r"[-+]?(([1-9]\d{0,2}([, ']\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
-_SWAP_MARKS = str.maketrans(".,", ",.")
-Faults = dict[str, Array]  # each problem, and which rows have it
+_ORNAMENT = re.compile(r" ?[$€£¥] ?| (?=%)")
+_OWED = re.compile(r"^\((.*)\)$|^(.*[.,]\d+)-$")
+_CONTINENT = re.compile(r"(?i)\b(europe|asia|africa|oceania|(?:south|latin) america)\b")
+SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def plain(cell: object) -> str:
@@ -41,15 +35,18 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
 
 
-@lru_cache(maxsize=10_000)
 def number(cell: str, decimal: str | None = ".") -> float:
     """The cell's value with that decimal mark, or NaN."""
-    word = plain(cell).translate(_SWAP_MARKS) if decimal == "," else plain(cell)
-    word = re.sub(r" ?[$€£¥] ?| (?=%)", "", word).replace("−", "-").replace("’", "'")
-    word = re.sub(r"^\((.*)\)$|^(.*[.,]\d+)-$", r"-\1\2", word)  # as accountants write -1.5
+    word = _bare(cell).translate(SWAP_MARKS) if decimal == "," else _bare(cell)
     if not _NUMBER.fullmatch(word):
         return np.nan
     return float(re.sub("[, '%]", "", word)) / (100 if word.endswith("%") else 1)
+
+
+def _bare(cell: str) -> str:
+    """Without a currency, and with a plain minus: accountants write -1.5 as (1.5) or 1.5-."""
+    word = _ORNAMENT.sub("", plain(cell)).replace("−", "-").replace("’", "'")
+    return _OWED.sub(r"-\1\2", word) if word.endswith((")", "-")) else word
 
 
 def meaning(code: object) -> float | str:
@@ -62,7 +59,9 @@ def meaning(code: object) -> float | str:
 @lru_cache(maxsize=10_000)
 def possible_marks(cell: str) -> str:
     """The decimal marks that make this cell a number: one for 1,5, and both for 1,234 or 7."""
-    return "".join(mark for mark in ".," if not np.isnan(number(cell, mark)))
+    word = _bare(cell)
+    with_point, with_comma = _NUMBER.fullmatch(word), _NUMBER.fullmatch(word.translate(SWAP_MARKS))
+    return "." * bool(with_point) + "," * bool(with_comma)
 
 
 def is_number(cell: str) -> bool:
@@ -71,7 +70,7 @@ def is_number(cell: str) -> bool:
 
 def is_gap(cell: object) -> bool:
     """Whether this cell is a gap in a column of numbers."""
-    return plain(cell) in GAPS or plain(cell).lower() in NUMBER_GAPS
+    return plain(cell).lower() in NUMBER_GAPS
 
 
 def proven_marks(cells: Iterable[str]) -> Counter[str]:
@@ -80,151 +79,11 @@ def proven_marks(cells: Iterable[str]) -> Counter[str]:
     return Counter(mark for mark in marks if len(mark) == 1)
 
 
-@dataclass(eq=False)
-class Column:
-    """One column, indexed by row number. Its cells are text, or numbers already."""
-
-    name: str
-    cells: pd.Series
-    marks: dict[str, float] = field(default_factory=dict)  # those that the file's columns prove
-    separator: str = ""
-    missing: tuple[object, ...] | None = None
-
-    def with_missing(self, codes: Sequence[object] | None) -> Self:
-        """The column with these codes emptied."""
-        if codes is None:
-            return self
-        gaps = set(map(meaning, codes))
-        if gaps and not self.is_numeric:
-            gaps = {cell for cell in self._distinct[1] if meaning(cell) in gaps}
-        return replace(self, cells=self.cells.mask(self.cells.isin(gaps)), missing=tuple(codes))
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.cells.dtype.kind in "iuf"
-
-    @cached_property
-    def sample(self) -> list[str]:
-        """Filled cells from all through the column, enough to judge what it holds."""
-        size = min(len(self.cells), 100 if self.is_numeric else 1000)
-        rows = np.random.default_rng(0).choice(len(self.cells), size, replace=False)
-        words = [plain(cell) for cell in self.cells.iloc[rows].dropna()]
-        words = [word for word in words if word not in GAPS]
-        return words or list(self.words().categories[:size])
-
-    @cached_property
-    def _distinct(self) -> tuple[Array, pd.Series]:
-        """Each row's position among the distinct cells (-1 if empty), and those cells."""
-        positions, cells = pd.factorize(self.cells)
-        return positions, pd.Series(np.asarray(cells, dtype=object), dtype=object)
-
-    def words(
-        self, sense: Callable[[str], Hashable] = key, known: Iterable[str] = ()
-    ) -> pd.Categorical:
-        """The cells as words. Those of one sense take its `known` spelling, or else its first."""
-        positions, cells = self._distinct
-        gaps = {""} if self.missing == () else GAPS
-        spellings = {sense(word): word for word in known}
-        texts = (f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip() for cell in cells)
-        words = [
-            None if text in gaps else spellings.setdefault(sense(text), text) for text in texts
-        ]
-        return pd.Categorical(words, list(spellings.values())).take(positions, allow_fill=True)
-
-    @cached_property
-    def runs(self) -> int:
-        """The number of blocks of equal cells."""
-        return 1 + int(np.count_nonzero(np.diff(self._distinct[0])))
-
-    def gaps(self, codes: set[str] = GAPS) -> Array:
-        """Which cells are empty, or hold one of these codes."""
-        if self.is_numeric or self.missing == ():
-            return self.cells.isna().to_numpy()
-        positions, cells = self._distinct
-        return np.array([*(str(cell).strip() in codes for cell in cells.tolist()), True])[positions]
-
-    def ids(self) -> Array:
-        """The cells as ids. Rows that lack one are not one case, so each gets its own."""
-        if self.is_numeric and not self.cells.hasnans:
-            is_whole = self.cells.dtype.kind != "f" or (self.cells % 1 == 0).all()
-            return self.cells.to_numpy(dtype=int if is_whole else float)
-        ids = self.cells.astype(str).str.strip().to_numpy(dtype=object, copy=True)
-        lacking = np.flatnonzero(self.gaps())
-        ids[lacking] = [f"no id {n}" for n in lacking]
-        return ids
-
-    def require_single_values(self) -> None:
-        if self.cells.dtype == object and infer_dtype(self.cells).startswith("mixed"):
-            nested = ~self.cells.map(is_scalar).to_numpy()
-            if nested.any():
-                problem = self.describe(nested, "is not a single number or word")
-                raise ValueError(f"{problem} Give each value a column, or drop this column.")
-
-    def decimal(self, planned: str | None = None) -> str | None:
-        """The mark that its own cells prove, or else the plan's and the file's. Maybe UNSURE.
-
-        None says that nothing shows a mark, so that a point is taken as usual.
-        """
-        if self.is_numeric:
-            return next(iter(self.marks), None) if self.separator else None
-        texts = [cell for cell in self._distinct[1].tolist() if isinstance(cell, str)]
-        if own := proven_marks(texts[:1000]) or proven_marks(texts):
-            return own.most_common(1)[0][0]
-        shown = next(iter(self.marks), UNSURE if self.separator == ";" else None)
-        if len(self.marks) == 2:
-            shown = "." if self.separator == "," else UNSURE
-        elif shown == "," and any("." in text for text in texts):
-            # Another column's 1,2 can be a list. It takes two signs to make 1.234 a thousand.
-            has_unmarked = any("." not in word for word in self.sample)
-            signs = (self.marks[","] > 0.5) + has_unmarked + (self.separator != ",")
-            shown = [".", UNSURE, ",", ","][signs]
-        return UNSURE if {planned, shown} == {".", ","} else planned or shown
-
-    def numbers(self, decimal: str | None, percent: bool = False) -> tuple[Array, Faults]:
-        """The values, with NaN for a gap, and the cells that cannot be trusted."""
-        if self.is_numeric:
-            values = self.cells.to_numpy(float, na_value=np.nan)
-            return values, {"is not a finite number": np.isinf(values)}
-        positions, cells = self._distinct
-        texts = [cell if isinstance(cell, str) else "" for cell in cells.tolist()]
-        if decimal == ",":
-            cells = cells.map(lambda c: c.translate(_SWAP_MARKS) if isinstance(c, str) else c)
-        # pandas converts the plain numbers, and `number` tries the rest.
-        values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
-        is_typo, has_sign = np.isinf(values), np.zeros(len(values), dtype=bool)
-        for n in np.flatnonzero(np.isnan(values)):
-            values[n], has_sign[n] = number(texts[n], decimal), "%" in plain(texts[n])
-            is_typo[n] = np.isnan(values[n]) and not is_gap(cells[n])
-        codes = [code for code in map(meaning, self.missing or ()) if isinstance(code, float)]
-        values[np.isin(values, codes)] = np.nan
-        faults = {NOT_A_NUMBER: is_typo}
-        if decimal in (None, UNSURE):
-            is_marked = ["," in text or (decimal == UNSURE and "." in text) for text in texts]
-            faults[UNCLEAR] = np.array(is_marked, dtype=bool) & np.isfinite(values)
-        if has_sign.any() or percent:
-            is_bare = ~has_sign & (np.array(texts, dtype=object) != "") if percent else ~has_sign
-            faults[NO_PERCENT] = is_bare & (np.abs(values) >= 1)
-        by_row = {fault: np.append(found, False)[positions] for fault, found in faults.items()}
-        return np.append(values, np.nan)[positions], by_row
-
-    def describe(self, faulty: Array, problem: str) -> str:
-        """Name the first faulty row, and list the others."""
-        cells = self.cells[faulty]
-        others = f" See also {name_rows(cells.index[1:])}." if len(cells) > 1 else ""
-        cell = str(cells.iloc[0])[:60]
-        return f"Row {cells.index[0]}, column {self.name!r}: {cell!r} {problem}.{others}"
-
-
-def listing(items: Iterable[object], most: int = 12) -> str:
-    items = list(items)
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(repr, items[:most])) + rest
-
-
-def printed_width(text: str) -> int:
-    """A Chinese character is two letters wide."""
-    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-
-
-def name_rows(rows: pd.Index) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listing(rows.tolist(), 5)}"
+def words_like_na(words: Iterable[str]) -> list[str]:
+    """Among abbreviations or continents, NA can be one more: North America, Namibia, sodium."""
+    words = [word for word in words if word not in ("YES", "NO", "TRUE", "FALSE")]
+    abbreviations = [word for word in words if word.isupper() and re.fullmatch("[A-Z]{2,5}", word)]
+    if len(abbreviations) >= len(words) / 2:
+        return abbreviations
+    text = "\n".join(words)
+    return [] if re.search("(?im)^(north |the )?americas?$", text) else _CONTINENT.findall(text)

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from coursekit.tables.cells import Column
+from coursekit.tables.column import Column
 from coursekit.tables.doubts import Doubts, side_by_side
 from coursekit.tables.roles import CATEGORY, ID, MAYBE_ID, NUMBER, default_role, kind
 from coursekit.tables.sheet import Sheet
+from coursekit.tables.summaries import without_summaries
 from helpers.validation import require
 
 
@@ -27,7 +28,7 @@ class Choices:
         )
         for column in sheet.columns:
             column.require_single_values()
-        sheet = sheet.without_summaries()
+        sheet = without_summaries(sheet)
         if not isinstance(missing, Mapping):
             missing = {} if missing is None else dict.fromkeys(range(len(sheet.columns)), missing)
         self.missing = {sheet.find(name).name: _as_list(codes) for name, codes in missing.items()}

@@ -1,5 +1,6 @@
 """What a table leaves open. It is all asked at once, with the settings that would answer it."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import NOT_A_NUMBER, Column, Faults, listing, name_rows, spaced
+from coursekit.tables.cells import spaced, words_like_na
+from coursekit.tables.column import NOT_A_NUMBER, Column, Faults
+from coursekit.tables.gap_codes import gap_codes
+from coursekit.tables.wording import listing, name_rows
 from helpers.validation import Array
 
-_NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
-_NINES += [9, 99.9, 99.99, 999.9, 999.99]
-_CODES = [*_NINES, *(-code for code in _NINES), -1, -7, -8, 77, 88, 777, 888, 7777, 8888]
-_CONTINENT = re.compile(r"(?i)\b(europe|asia|africa|oceania|(south|latin) america)\b")
+_COUNT = re.compile(r"freq(uency)?|counts?|n|cases|number|频数|人数")
+_WHOLE = re.compile(r"\d+(\.0)?")
 UNPACK = """one row for each case, and use `rows` in place of the path, with ids=False:
     groups = pd.read_csv(path)  # or pd.read_excel(path)
     rows = groups.loc[groups.index.repeat(groups[{0!r}].fillna(0))].drop(columns={0!r})"""
@@ -46,30 +48,27 @@ class Doubts:
             if faulty.any() and (faulty := faulty & rows).any():
                 question, cells = column.describe(faulty, problem), column.cells[faulty].unique()
                 has_digits = any(re.search(r"\d", str(cell)) for cell in cells)  # <0.5 is no gap
+                hint = f" For categories, set categories=[{column.name!r}]."
+                hint *= problem == NOT_A_NUMBER
                 if problem != NOT_A_NUMBER or len(cells) > 10 or has_digits:
-                    self.ask(f"{question} Correct such cells, or list features= without it.")
-                    continue
-                question += " Correct it, or let missing= call it a gap."
-                question += f" For categories, set categories=[{column.name!r}]."
-                self.ask_about_gaps(question, column, [str(cell) for cell in cells])
-        if column.missing is None and (codes := _gap_codes(values)):
+                    self.ask(f"{question} Correct such cells, or list features= without it.{hint}")
+                else:
+                    question += f" Correct it, or let missing= call it a gap.{hint}"
+                    self.ask_about_gaps(question, column, [str(cell) for cell in cells])
+        if column.missing is None and (codes := gap_codes(values)):
             is_code = np.isin(values, codes)
             self.ask_about_gaps(
-                f"Column {column.name!r} runs from {np.nanmin(values[~is_code]):g} to "
-                f"{np.nanmax(values[~is_code]):g}, but for {listing(codes)} in "
-                f"{name_rows(column.cells.index[is_code])}. Is that a code for a gap? "
+                f"Column {column.name!r} has {listing(codes)} in "
+                f"{name_rows(column.cells.index[is_code])}, and otherwise runs from "
+                f"{np.nanmin(values[~is_code]):g} to {np.nanmax(values[~is_code]):g}. "
+                "Is that a code for a gap? "
                 f"If it is a real value, write {column.name!r}: [] in missing=.",
                 column,
                 codes,
             )
 
     def check_words(self, column: Column, words: pd.Categorical) -> None:
-        """Among abbreviations or continents, NA can be one more: North America, Namibia, sodium."""
-        others = [word for word in words.categories if word not in ("YES", "NO", "TRUE", "FALSE")]
-        alike = [word for word in others if re.fullmatch("[A-Z]{2,5}", word)]
-        alike = alike if len(alike) >= len(others) / 2 else []
-        if not any(re.fullmatch("(north |the )?americas?", word, re.I) for word in others):
-            alike = alike or list(filter(_CONTINENT.search, others))
+        alike = words_like_na(words.categories)
         if alike and column.missing is None and (count := (column.cells == "NA").sum()):
             self.ask_about_gaps(
                 f"Column {column.name!r} has 'NA' in {count:,} rows, beside {listing(alike, 3)}. "
@@ -93,10 +92,10 @@ class Doubts:
 
     def check_groups(self, column: Column, others: list[Column]) -> None:
         """In a table of counts, each mix of the other columns' values has one row."""
-        is_named = re.fullmatch(
-            r"freq(uency)?|counts?|n|cases|number|频数|人数", spaced(column.name)
-        )
-        if not is_named or not all(re.fullmatch(r"\d+(\.0)?", word) for word in column.sample):
+        is_named = _COUNT.fullmatch(spaced(column.name))
+        mixes = math.prod(len(set(other.sample)) for other in others[:20])
+        fills_a_grid = len(others) > 1 and len(column.cells) == mixes >= 8
+        if not (is_named or fills_a_grid) or not all(map(_WHOLE.fullmatch, column.sample)):
             return
         cells = side_by_side(others)
         sizes = cells.nunique().astype(float)
@@ -111,27 +110,3 @@ class Doubts:
 
 def side_by_side(columns: list[Column]) -> pd.DataFrame:
     return pd.concat([column.cells for column in columns], axis=1, ignore_index=True)
-
-
-def _gap_codes(values: Array) -> list[float]:
-    """The usual codes for a gap, 0 among them, that stand apart from the other values."""
-    if not np.isin([np.fmin.reduce(values), np.fmax.reduce(values)], [0, *_CODES]).any():
-        return []
-    values = values[np.isfinite(values)]
-    distinct, counts = np.unique(values, return_counts=True)
-    is_usual = np.isin(distinct, _CODES)
-    if (~is_usual).sum() < 2:
-        return []
-    low, high = distinct[~is_usual][[0, -1]]
-    is_varied = len(distinct) > 15
-    is_far = distinct - high > max(high - low, high / 5)
-    is_far &= (distinct != 9) | (counts > 2)  # one 9 is just a count
-    is_heaped = is_varied & (counts >= 5) & (distinct - high > (high - low) / 10)
-    is_below = (distinct < 0) & (low >= 0 or low - distinct > high - low)
-    is_below &= (distinct != -1) | (low > max(1, high / 10))  # -1 is near 0, so it can be real
-    codes = list(distinct[is_usual & (is_far | is_heaped | is_below)])
-    if is_varied and low == 0:  # a blood pressure keeps well away from 0, and an income does not
-        rest = values[~np.isin(values, [0, *codes])]
-        is_rare = np.mean(values == 0) <= 0.1
-        codes += [0] * bool(is_rare and rest.std() < min(rest.min() / 1.75, rest.mean() / 3.5))
-    return [int(code) if code % 1 == 0 else float(code) for code in sorted(codes)]

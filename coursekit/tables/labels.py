@@ -6,12 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import Column, listing, meaning, name_rows, spaced
+from coursekit.tables.cells import meaning, spaced
+from coursekit.tables.column import Column
 from coursekit.tables.doubts import UNPACK, Doubts
+from coursekit.tables.wording import listing, name_rows
 from helpers.validation import Array, require
 
 _YES = re.compile(r"y(es)?|t(rue)?|\+|pos(itive)?|malignant|abnormal|ja|是|有|恶性|阳性")
-_NO = re.compile(r"^(non|un|[不未非无])|\b(no|not|never|without|neg|negative|false)\b|阴性")
+_NO = re.compile(
+    r"^(non|un|[不未非无没])|\b(no|not|never|without|neg|negative|false|nil)\b|阴性"
+    r"|\b(do|does|did|is|was|has|ca|wo)n ?t\b"
+)
 MAX_LABELS = 20
 
 
@@ -20,8 +25,9 @@ def _rank(label: str, other: str) -> tuple[float, bool, int, str]:
     sense = meaning(label)
     if isinstance(sense, float):
         return sense, False, False, ""
-    denial = f"(no|not|non|un|in|im|dis){re.escape(spaced(other).replace(' ', ''))}"
-    denies = re.fullmatch(denial, spaced(label).replace(" ", ""))
+    mine, its = (spaced(word).replace(" ", "") for word in (label, other))
+    has_minus = mine == its and sense.endswith(("-", "−"))  # HIV- beside HIV+
+    denies = has_minus or re.fullmatch(f"(no|not|non|un|in|im|dis){its}|{its}(free|less)", mine)
     return 0, bool(_YES.fullmatch(sense)), 2 * (not denies) + (not _NO.search(spaced(label))), sense
 
 

@@ -7,7 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import Column, Faults, is_number, key, listing, meaning, printed_width
+from coursekit.tables.cells import is_number, key, meaning
+from coursekit.tables.column import Column, Faults
+from coursekit.tables.wording import listing, printed_width
 from helpers.validation import Array, require
 
 MAX_INDICATORS = 1_000

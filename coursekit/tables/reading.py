@@ -9,14 +9,16 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import Column, key, listing, meaning, name_rows
+from coursekit.tables.cells import key, meaning
 from coursekit.tables.choices import Choices
+from coursekit.tables.column import Column
 from coursekit.tables.doubts import Doubts
 from coursekit.tables.files import PathLike, as_path, read_sheet
 from coursekit.tables.labels import read_labels
 from coursekit.tables.plan import ColumnPlan, Plan, Values, count_levels, name_gaps
 from coursekit.tables.roles import CATEGORY, NUMBER
 from coursekit.tables.table import Table
+from coursekit.tables.wording import listing, name_rows, tell
 from helpers.validation import Array, require
 
 Name: TypeAlias = str | int
@@ -58,7 +60,7 @@ def read_table(
         table = _read(choices, positive, keep_gaps, file)
     except ValueError as error:
         raise ValueError(f"{found.other_sheets if sheet is None else ''}{error}") from None
-    print(*table.notes, "", table.plan, sep="\n")
+    tell(*table.notes, "", table.plan)
     return table
 
 

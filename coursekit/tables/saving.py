@@ -8,6 +8,7 @@ import pandas as pd
 
 from coursekit.tables.cells import is_number
 from coursekit.tables.files import PathLike, as_path
+from coursekit.tables.wording import tell
 from helpers.validation import require
 
 _FORMULA = re.compile(r"(?s)(?!-[\d.,]+$)\s*(=.|[-+@].*\w)")
@@ -19,7 +20,7 @@ def save(content: pd.DataFrame | str, path: PathLike, separator: str = ",") -> P
     wanted = as_path(path)
     data = content.encode() if isinstance(content, str) else _as_csv(content, wanted, separator)
     path = _write_new(data, wanted)
-    print(f"Saved {path.name}." + f" {wanted.name} exists, and is left alone." * (path != wanted))
+    tell(f"Saved {path.name}." + f" {wanted.name} exists, and is left alone." * (path != wanted))
     return path
 
 
@@ -38,9 +39,9 @@ def save_in_place(
             f"{path} exists and holds no earlier predictions, so it is left alone. {_ADVICE}",
         )
         kept = _write_new(earlier, path.with_stem(f"{path.stem}-earlier"))
-        print(f"What {path.name} held is now in {kept.name}.")
+        tell(f"What {path.name} held is now in {kept.name}.")
     _write(data, path, "wb")
-    print(f"Saved {path.name}.")
+    tell(f"Saved {path.name}.")
 
 
 def _write_new(data: bytes, wanted: Path) -> Path:

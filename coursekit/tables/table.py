@@ -9,11 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import key, listing, name_rows
+from coursekit.tables.cells import key
 from coursekit.tables.files import PathLike, as_path, read_sheet
 from coursekit.tables.plan import GAP_LEVEL, Plan
 from coursekit.tables.saving import save_in_place
 from coursekit.tables.sheet import Sheet
+from coursekit.tables.wording import listing, name_rows, tell
 from helpers.datasets import Dataset
 from helpers.validation import Array, as_numbers, as_probability, require
 
@@ -124,7 +125,7 @@ class Table(Dataset):
         result = new.with_predictions(p, threshold).iloc[:, : new.cells.shape[1] + 2]
         inputs = [self.path, as_path(new_rows) if isinstance(new_rows, str | os.PathLike) else None]
         save_in_place(result, as_path(path), new.separator, list(filter(None, inputs)))
-        print(*account_for(new.reasons, self.classes[1]), sep="\n")
+        tell(*account_for(new.reasons, self.classes[1]))
         return result
 
     def _sheet(self, new_rows: Any) -> Sheet:

@@ -14,9 +14,10 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from coursekit.tables import layout
-from coursekit.tables.cells import GAPS, is_number, listing
+from coursekit.tables.cells import GAPS, is_number
 from coursekit.tables.layout import SAMPLE_LINES, SEPARATORS, parse_lines
 from coursekit.tables.sheet import Sheet
+from coursekit.tables.wording import listing
 from helpers.validation import require
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5", "euc-kr", "cp932"]

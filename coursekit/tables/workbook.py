@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from coursekit.tables.cells import key, listing
+from coursekit.tables.cells import key
 from coursekit.tables.layout import SAMPLE_LINES, holds_names, split_top
 from coursekit.tables.sheet import Sheet
+from coursekit.tables.wording import listing
 from helpers.validation import require
 
 MAX_CELLS = 30_000_000
