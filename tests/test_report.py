@@ -180,6 +180,8 @@ def test_who_is_one_student(run, files, students, wrapper):
         ("ana/v1 ana/v2 bo/v1 bo/v2", "folder", 2),
         ("monday/a monday/b tuesday/a", "name", 3),
         ("03_cost ana_03_cost", "name", 2),
+        ("week1/ana_02_sigmoid week2/ana_03_cost week3/bo_03_cost", "name", 3),
+        ("learner_1_03_cost learner_01_02_sigmoid", "name", 2),
         ("ana/03_cost_monday ana/03_cost_friday bo/03_cost", "folder", 2),
         ("late/03_cost_cy late/03_cost_di bo/03_cost", "name", 3),
         ("late/02_sigmoid_bo late/03_cost bo/03_cost", "name", 3),

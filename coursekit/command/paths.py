@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 
 MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_")
 CANVAS = re.compile(
@@ -89,14 +89,15 @@ def _head_or_tail(split: dict[str, tuple[str, str]], lessons: Lessons) -> Readin
     copies = {(head, tail, lessons[file]) for file, (head, tail) in split.items() if tail}
     crowded = {h for (h, _), n in Counter((h, what) for h, _, what in copies).items() if n > 1}
     common = {t for (t, _), n in Counter((t, what) for _, t, what in copies).items() if n > 1}
-    tails = defaultdict(set)
-    for head, tail in split.values():
-        tails[head].add(tail)
+    tails = {head: {t for h, t in split.values() if h == head} for head in dict(split.values())}
     if 2 * len(crowded) > len(tails) and not common and all(map(all, tails.values())):
         return {file: tail for file, (_, tail) in split.items()}, []
     owners, doubts = {file: head for file, (head, _) in split.items()}, []
     for head, own in tails.items():
-        if head in crowded or len(own - common - {""}) > 1 or own & tails.keys():
+        names = own - common - {""}
+        # With no file in the head's name alone, a tail that recurs may be the student.
+        recurs = "" not in own and any(names & tails[other] for other in tails if other != head)
+        if head in crowded or len(names) > 1 or own & tails.keys() or recurs:
             files = [file for file in split if split[file][0] == head]
             owners |= {file: "/".join(filter(None, split[file])) for file in files}
             option = same(head, *sorted({owners[file] for file in files} - {head}))

@@ -22,7 +22,7 @@ Work = dict[str, Notebook]  # By file.
 def _splits(files_of: Files, work: Work, ids: set[str]) -> Iterator[Doubt]:
     """Names that one student might have gone by. No student chose the names in `ids`."""
     taken = {name: {work[file].lesson for file in files} for name, files in files_of.items()}
-    said = {name: words(unaccented(name)) for name in taken}
+    said = {name: [word.lstrip("0") or "0" for word in words(unaccented(name))] for name in taken}
     stem = {name: tuple(word for word in said[name] if not word.isdigit()) for name in taken}
     stems, uses = Counter(stem.values()), Counter(w for name in said for w in {*said[name]})
     telling = {word for word in uses if uses[word] <= max(3, len(said) / 2)}  # Unlike hw or 2027.
@@ -60,10 +60,7 @@ def _merges(files_of: Files, work: Work, ids: set[str]) -> Iterator[Doubt]:
         copies = {OWN_COPY.sub("", file): work[file] for file in files}.values()
         rivals = (a.lesson == b.lesson and a.digest != b.digest for a, b in combinations(copies, 2))
         if name not in ids and not has_folder and any(rivals):
-            yield (
-                f"Is {name} one student, or several? These hold different copies of a lesson.",
-                files,
-            )
+            yield f"Is {name} one student, or several? Copies of one lesson differ:", files
 
 
 def sort_out(
