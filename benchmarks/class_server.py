@@ -115,15 +115,15 @@ class Learner:
         self.open_kernel()
         self.sliders: dict[str, Message] = {}
         for cell in cells:
-            made = {}
+            states: dict[str, Message] = {}
             for reply in self.execute(cell["source"]) if cell["cell_type"] == "code" else []:
                 content = reply["content"]
                 expect(reply["msg_type"] != "error", f"the lesson runs: {content.get('evalue')}")
-                if reply["msg_type"] == "comm_open":
-                    state = content["data"]["state"]
-                    made[state.get("description", "")] = state | {"id": content["comm_id"]}
-            if "explore_descent" in cell["source"]:
-                self.sliders = self.sliders or made
+                if reply["msg_type"] in ("comm_open", "comm_msg"):
+                    state = states.setdefault(content["comm_id"], {"id": content["comm_id"]})
+                    state |= content["data"].get("state", {})
+            if "explore_descent" in cell["source"] and not self.sliders:
+                self.sliders = {state.get("description", ""): state for state in states.values()}
         return time.perf_counter() - started
 
     def move_sliders(self, pause: float) -> list[float]:
@@ -131,11 +131,10 @@ class Learner:
         chance, seconds = random.Random(f"{self.name[-2:]} {pause}"), []
         for move in range(MOVES):
             time.sleep(chance.uniform(0, 2 * pause))
-            if move % 2:
-                label, notches = "learning rate", range(81)
-            else:
-                label, notches = "iterations", range(800, 1200)
+            label = "learning rate" if move % 2 else "iterations"
             slider = self.sliders[label]
+            values = [float(text.replace(",", "")) for text in slider["_options_labels"]]
+            notches = [k for k, value in enumerate(values) if move % 2 or 800 <= value <= 1200]
             slider["index"] = value = chance.choice([k for k in notches if k != slider["index"]])
             change = {"method": "update", "state": {"index": value}, "buffer_paths": []}
             started = time.perf_counter()

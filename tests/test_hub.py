@@ -74,6 +74,12 @@ def test_learners_are_kept_apart(trial, accounts, browser):
     trial.check_separation(first, second, accounts[2])
 
 
+def test_a_learner_runs_lesson_5_and_moves_its_sliders(accounts, browser):
+    learner = browser(accounts[0])
+    learner.run_lesson()
+    assert len(learner.move_sliders(pause=0)) == 20  # It raises unless each move draws a picture.
+
+
 def test_log_out_ends_copied_cookies_and_keeps_the_work(trial, accounts, browser):
     learner, neighbour = map(browser, accounts[:2])
     work = {"type": "file", "format": "text", "content": "my work"}
