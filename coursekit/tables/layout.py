@@ -52,8 +52,8 @@ def _is_unsplit(cell: str) -> bool:
 def find_separator(lines: list[str], known: set[str]) -> str:
     """The one that shows the known column names, then gives even rows of cleanly split cells."""
 
-    def merit(separator: str) -> tuple[bool, bool, float]:
-        rows = [row for row in parse_lines(lines, separator) if row]
+    def merit(separator: str, runs: list[list[str]]) -> tuple[bool, bool, float]:
+        rows = [row for run in runs for row in parse_lines(run, separator) if row]
         width = mode(map(len, reversed(rows)))
         cells = [cell for row in rows if len(row) == width for cell in row]
         lower = rows[len(rows) // 3 :]  # a title must not sway the choice
@@ -61,7 +61,11 @@ def find_separator(lines: list[str], known: set[str]) -> str:
         neatness = evenness - sum(map(_is_unsplit, cells)) / len(cells)
         return holds_names(cells[: 10 * width], known), width > 1, neatness
 
-    return max(SEPARATORS, key=merit)
+    # An open quote may be a stray one, so then each line is also tried on its own.
+    ways = [[lines]]
+    if any(line.count('"') % 2 for line in lines):
+        ways.append([[line] for line in lines])
+    return max(SEPARATORS, key=lambda separator: max(merit(separator, runs) for runs in ways))
 
 
 def _is_header(row: Row, below: list[Row], is_first: bool, is_wary: bool) -> bool:

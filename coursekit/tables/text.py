@@ -50,9 +50,8 @@ def read_text(content: bytes, known: set[str], verbatim: bool) -> Sheet:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     lines = [line.decode() for line in islice(io.BytesIO(content), SAMPLE_LINES)]
     require(re.search(r"\w", "".join(lines)), "The file is empty. Save the table in it first.")
-    for separator in SEPARATORS:  # a stray quote would mislead the search for the layout
-        _require_closed_quotes(lines, separator)
     separator = layout.find_separator(lines, known)
+    _require_closed_quotes(lines, separator)
     titles, header, body = layout.split_top(list(parse_lines(lines, separator)), separator, known)
     start, width = len(titles) + bool(header), len(header) or mode(map(len, reversed(body)))
     columns = [layout.column_of(body, n) for n in range(max(width, *map(len, body)))]
