@@ -1,7 +1,6 @@
 """A slider with a finite list of notches, so that the value shown is the value that runs."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
@@ -35,6 +34,7 @@ class Slider(DescriptionWidget, widgets.ValueWidget, widgets.CoreWidget):
     def __init__(self, name: str, value: Any, notches: Iterable[Any], between: bool = True) -> None:
         self.notches, self._between = np.array(list(notches)).tolist(), between
         self.min, self.max = self.notches[0], self.notches[-1]
+        self._plain_labels = [shown(notch) for notch in self.notches]
         super().__init__(description=name, style={"description_width": "9.5em"})
         self.value = value
 
@@ -75,10 +75,6 @@ class Slider(DescriptionWidget, widgets.ValueWidget, widgets.CoreWidget):
                 self.value = self.notches[self.index]
             finally:
                 self.moving_by_hand = False
-
-    @cached_property
-    def _plain_labels(self) -> list[str]:
-        return [shown(notch) for notch in self.notches]
 
 
 def slider(name: str, value: float, low: float, high: float, step: float = 1) -> Slider:

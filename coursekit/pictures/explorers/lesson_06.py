@@ -33,9 +33,8 @@ def explore_scaling(data: Dataset, *, at: At = None) -> Explorer:
             ax.plot(0, 0, "s", color="black", markersize=4, linestyle="", label="start")
             ax.set(title=f"{name} {data.names[1]}", xlabel="w0 (intercept)", ylabel="w1")
             ax.set_aspect("equal")
-            trails.append(
-                moving_line(ax, ".", color=BLUE, linestyle="-", lw=0.8, ms=3, label="path")
-            )
+            trail = moving_line(ax, ".", color=BLUE, linestyle="-", lw=0.8, ms=3, label="path")
+            trails.append(trail)
 
         def update(rate: float, iterations: int) -> str:
             words = []

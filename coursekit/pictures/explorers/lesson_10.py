@@ -58,10 +58,9 @@ def explore_race(data: Dataset, *, at: At = None) -> Explorer:
 
         def update(size: int, rate: float, done: int) -> str:
             full = descend(surface.gradient, zero, rate, passes)
-            words = []
             mini = mini_batches(size, notches if rate in notches else (rate,))[rate]
-            runs = zip(styles, (full, mini, newton), lines, strict=True)
-            for name, path, (curve, trail) in runs:
+            words = []
+            for name, path, (curve, trail) in zip(styles, (full, mini, newton), lines, strict=True):
                 excess = np.maximum(surface.costs(path[: done + 1]) - best.cost, 1e-8)
                 curve.set_data(range(done + 1), excess)
                 trail.set_data(*path[: done + 1, 1:3].T)
