@@ -21,8 +21,9 @@ MUST_PRINT = {
     3: ["cost 0.6931", "cost 0.1519   errors 43", "/ 3 = 0.383"],
     5: ["Trained with your own code", "[-7.152  0.617  1.175]", "probability 0.52"],
     6: ["[-23.6    9.94  13.28]", "-7.152 [0.617 1.175]", "converged: False"],
+    7: ["from 34.2% to 2%, the intercept moves by -3.24"],
     10: ["step 6   cost 0.15186460", "step 7   halvings 0   cost 0.15186460"],
-    11: ["standard error 0.601", "standard error 0.123", "odds times 3.24"],
+    11: ["standard error 0.601", "standard error 0.123", "odds times 3.24", "of size: 0.123"],
 }
 # The maths in the lessons' visible cells, against a library.
 MUST_HOLD = {
