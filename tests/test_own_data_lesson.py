@@ -17,7 +17,6 @@ from scipy import stats
 def lesson(tmp_path, monkeypatch, capsys):
     """Run the cells in this process, which is quick. Return their variables and what they said."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("coursekit.study.showing.display", lambda d, raw: print(d["text/plain"]))
     monkeypatch.setattr("coursekit.pictures.plots.display", lambda *args, **options: None)
     cells = [cell for cell in read(13).cells if cell.cell_type == "code"]
 
@@ -33,6 +32,7 @@ def lesson(tmp_path, monkeypatch, capsys):
         agree = re.findall(r"same (?!standard)[\w -]+: (True|False)", said)
         assert agree == ["True", "True"]  # Whatever the method, both libraries have our model.
         assert "standard errors: False" not in said or "so few cases" in said
+        assert "<table" not in said  # Outside Jupyter, it prints plain text.
         return names, said
 
     return run_cells

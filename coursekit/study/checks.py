@@ -9,6 +9,7 @@ from scipy import stats
 from coursekit.study.showing import counted, number, percent, say, show_table
 from coursekit.tables.plan import name_gaps
 from coursekit.tables.table import Table
+from coursekit.tables.wording import tell
 from helpers.validation import Array
 
 LEAK = 0.97  # One feature that gets this share of the labels right is suspect.
@@ -87,7 +88,7 @@ def look_for_leaks(data: Table, cases: Array, features: list[str], by_formula: b
             + ("the formula." if by_formula else "`features`.")
         )
         if leaks and not by_formula and (rest := [x for x in features if x not in leaks]):
-            print(f"features = {rest}")
+            tell(f"features = {rest}")
     else:
         say("Found no blatant leak. A subtle one would not show here.")
     if rare:
@@ -141,9 +142,8 @@ def ask_about_codes(data: Table, codes: dict[str, str]) -> None:
         "makes categories of all those named here:",
     )
     references = {each.name: each.reference for each in data.plan.features if each.levels}
-    print(
-        "categories =", references | {name: int(data.rows[name][data.used].min()) for name in codes}
-    )
+    lowest = {name: int(data.rows[name][data.used].min()) for name in codes}
+    tell(f"categories = {references | lowest}")
 
 
 def _some(items: list[str]) -> str:

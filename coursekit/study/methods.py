@@ -112,5 +112,5 @@ def results(data: Table, odds: OddsRatios, test: HeldBack) -> Iterator[str]:
         kind = "adjusted odds" if len(model.design.features) > 1 else "odds"
         yield f"The {kind} ratios of {data.classes[1]!r}, with 95% intervals, were: {ratios}."
     if len(stated) < len(lines):
-        yield "The table gives every odds ratio."
+        yield "The table gives the odds ratios that are not stated here."
     yield "The cross-validated AUC was {:.3f} (95% interval {:.3f} to {:.3f}).".format(*test.auc())

@@ -6,20 +6,23 @@ import textwrap
 from collections.abc import Iterable
 
 import pandas as pd
+from IPython.core.getipython import get_ipython
 from IPython.display import display
+
+from coursekit.tables.wording import tell
 
 NO_MATHS = "tex2jax_ignore mathjax_ignore"  # So that a $ starts no formula.
 
 
 def say(*paragraphs: str) -> None:
     for paragraph in paragraphs:
-        print(textwrap.fill(paragraph, 96, break_on_hyphens=False, break_long_words=False))
+        tell(textwrap.fill(paragraph, 96, break_on_hyphens=False, break_long_words=False))
 
 
 def show_text(text: str) -> None:
     """As HTML, which breaks lines between words, and copies as whole paragraphs."""
     page = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in text.split("\n\n"))
-    display({"text/html": f'<div class="{NO_MATHS}">{page}</div>', "text/plain": text}, raw=True)
+    _show(f'<div class="{NO_MATHS}">{page}</div>', text)
 
 
 def show_table(table: pd.DataFrame) -> None:
@@ -27,7 +30,13 @@ def show_table(table: pd.DataFrame) -> None:
     with pd.option_context("display.max_colwidth", None):
         page = table.to_html(border=0, classes=NO_MATHS)
         page = re.sub(r"(?<=\d) to (?=\d)", "&nbsp;to&nbsp;", page)  # An interval stays whole.
-        display({"text/html": page, "text/plain": table.to_string()}, raw=True)
+        _show(page, table.to_string())
+
+
+def _show(page: str, text: str) -> None:
+    if get_ipython() is None:  # A plain program.
+        return tell(text)
+    display({"text/html": page, "text/plain": text}, raw=True)
 
 
 def quoted(names: Iterable[str]) -> str:
