@@ -61,6 +61,12 @@ class ColumnPlan:
         problem = f"is not a category of the training rows, which have {listing(self.levels)}"
         return words, {problem: words.codes >= len(self.levels)}
 
+    def in_order(self, values: Values) -> Values:
+        """With the reference as the first category."""
+        if isinstance(values, pd.Categorical):
+            return values.set_categories(list(count_levels(values, self.reference)))
+        return values
+
     def describe(self) -> str:
         levels = [f"{level!r} ({count:,})" for level, count in self.levels.items()]
         if levels:

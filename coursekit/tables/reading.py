@@ -81,27 +81,11 @@ def _read(choices: Choices, positive: object, keep_gaps: bool, path: Path | None
     notes = [f"Read {size} from {path.name if path else 'a DataFrame'}{sheet.form}.", *sheet.notes]
     notes.append(f"The target is {target.name!r}: {classes[1]!r} is 1, {classes[0]!r} is 0.")
     gaps = {target: labels < 0} | {column: pd.isna(cells) for column, cells in values.items()}
-    used = _complete_rows({target: gaps[target]} if keep_gaps else gaps, notes)
+    used = _complete_rows({target: gaps[target]} if keep_gaps else gaps, labels, notes)
     y = labels[used].astype(int)
-    require(
-        0 < y.sum() < len(y),
-        f"{notes[-1]} The rest do not hold both classes. List other features=, or keep those rows: "
-        "set fill_gaps = True in lesson 13, or keep_gaps=True in read_table.",
-    )
-    for column, cells in list(values.items()):
-        if isinstance(cells, pd.Categorical):
-            kept = name_gaps(cells[used])
-            reference = _find_level(column, kept, choices.references.get(column))
-            plans[column] = replace(plans[column], levels=count_levels(kept, reference))
-            values[column] = cells.set_categories(list(count_levels(cells, reference)))
-            varies = len(plans[column].levels) > 1
-        else:
-            varies = np.fmin.reduce(kept := cells[used]) < np.fmax.reduce(kept)
-        if not varies:
-            problem = "never varies in the rows used"
-            require(not choices.features, f"{column.name!r} {problem}. Take it out of features=.")
-            plans[column] = ColumnPlan(column.name, "left out", f"it {problem}")
-            del values[column]
+    for column, cells in values.items():
+        plans[column] = _narrow(plans[column], column, cells[used], choices)
+    values = {column: cells for column, cells in values.items() if plans[column].names}
     if not choices.features:
         notes += [f"Left out {c.name!r}: {plans[c].why}." for c in plans if c not in values]
     require(values, "\n".join([*notes, "No feature is left. List the columns in features=."]))
@@ -114,11 +98,9 @@ def _read(choices: Choices, positive: object, keep_gaps: bool, path: Path | None
         why = f"rows with the same {ids} are one case"
         plans[id_columns[-1]] = ColumnPlan(id_columns[-1].name, "id", why)
     plans = {c: replace(plans[c], gaps=int(np.sum(gaps.get(c, 0)))) for c in sheet.columns}
-    by_name = {column.name: cells for column, cells in values.items()}
     plan = Plan([*plans.values()], [plans[c] for c in values], ids, sheet.has_header)
-    row_ids = id_columns[0].ids() if ids else None
-    if len(id_columns) > 1:
-        row_ids = pd.MultiIndex.from_arrays([c.ids() for c in id_columns]).factorize()[0]
+    by_name = {column.name: plans[column].in_order(cells) for column, cells in values.items()}
+    row_ids = _row_ids(id_columns)
     return Table(
         plan.matrix(by_name, used),
         y,
@@ -135,6 +117,26 @@ def _read(choices: Choices, positive: object, keep_gaps: bool, path: Path | None
         path=path,
         keeps_gaps=keep_gaps,
     )
+
+
+def _narrow(plan: ColumnPlan, column: Column, kept: Values, choices: Choices) -> ColumnPlan:
+    """A feature's plan, once it is known which rows are used."""
+    if isinstance(kept, pd.Categorical):
+        words = name_gaps(kept)
+        reference = _find_level(column, words, choices.references.get(column))
+        if len(levels := count_levels(words, reference)) > 1:
+            return replace(plan, levels=levels)
+    elif np.fmin.reduce(kept) < np.fmax.reduce(kept):
+        return plan
+    problem = "never varies in the rows used"
+    require(not choices.features, f"{column.name!r} {problem}. Take it out of features=.")
+    return ColumnPlan(column.name, "left out", f"it {problem}")
+
+
+def _row_ids(columns: list[Column]) -> Array | None:
+    if len(columns) > 1:
+        return pd.MultiIndex.from_arrays([column.ids() for column in columns]).factorize()[0]
+    return columns[0].ids() if columns else None
 
 
 def _read_feature(
@@ -156,7 +158,7 @@ def _read_feature(
     return replace(plan, decimal=decimal, percent="%" in "".join(column.sample)), values
 
 
-def _complete_rows(gaps: dict[Column, Array], notes: list[str]) -> Array:
+def _complete_rows(gaps: dict[Column, Array], labels: Array, notes: list[str]) -> Array:
     dropped = np.any(list(gaps.values()), axis=0)
     if dropped.any():
         counts = ", ".join(f"{gap.sum():,} in {c.name!r}" for c, gap in gaps.items() if gap.any())
@@ -164,6 +166,11 @@ def _complete_rows(gaps: dict[Column, Array], notes: list[str]) -> Array:
         notes.append(
             f"Left out {dropped.sum():,} of {len(dropped):,} rows for gaps ({counts}): {where}."
         )
+    require(
+        0 < labels[~dropped].sum() < np.count_nonzero(~dropped),
+        f"{notes[-1]} The rest do not hold both classes. List other features=, or keep those rows: "
+        "set fill_gaps = True in lesson 13, or keep_gaps=True in read_table.",
+    )
     return ~dropped
 
 

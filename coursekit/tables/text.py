@@ -85,21 +85,7 @@ def read_text(content: bytes, known: set[str], verbatim: bool) -> Sheet:
     if long or any(infer_dtype(frame[n]).startswith("mixed") for n in frame):
         frame = parse([*long, *frame.select_dtypes(exclude="number")])
     frame.index += start + 1
-
-    # In silence, pandas pads a short row, and lets a stray quote swallow the rows after it.
-    frame, beyond = frame.iloc[:, :width], frame.iloc[:, width:]
-    suspects = frame.index[frame.iloc[:, -1].isna() | beyond.notna().any(axis=1)]
-    if b'"' in content and content.count(b"\n", 0, -1) + 1 != frame.index[-1]:
-        _require_whole_rows(content, separator, start, width)
-    elif len(suspects):
-        # Where no row is too long and nothing is quoted, a count of separators shows a short one.
-        can_count = b'"' not in content and separator != " " and beyond.empty
-        expected = "".join(lines[:start]).count(separator) + len(frame) * (width - 1)
-        if not can_count or content.count(separator.encode()) != expected:
-            _require_whole_rows(content, separator, start, width, suspects)
-    if len(blank := suspects[frame.loc[suspects].isna().all(axis=1)]):
-        # In a table of one column, a blank row between others is a gap.
-        frame = frame.drop(blank) if width > 1 else frame.loc[: frame.last_valid_index()]
+    frame = _whole_rows(frame, content, separator, start, width)
     form = f"cells separated by {SEPARATORS[separator]}"
     sheet = Sheet.below(titles, header, frame, form, trim=bool(header) or not verbatim)
     sheet.separator, sheet.marks = separator, marks
@@ -108,6 +94,27 @@ def read_text(content: bytes, known: set[str], verbatim: bool) -> Sheet:
             f'Guessed the encoding {encoding}. If words look wrong, save as "CSV UTF-8".'
         )
     return sheet
+
+
+def _whole_rows(
+    frame: pd.DataFrame, content: bytes, separator: str, start: int, width: int
+) -> pd.DataFrame:
+    """In silence, pandas pads a short row, and lets a stray quote swallow the rows after it."""
+    frame, beyond = frame.iloc[:, :width], frame.iloc[:, width:]
+    suspects = frame.index[frame.iloc[:, -1].isna() | beyond.notna().any(axis=1)]
+    if b'"' in content and content.count(b"\n", 0, -1) + 1 != frame.index[-1]:
+        _require_whole_rows(content, separator, start, width)
+    elif len(suspects):
+        # Where no row is too long and nothing is quoted, a count of separators shows a short one.
+        can_count = b'"' not in content and separator != " " and beyond.empty
+        above = b"".join(islice(io.BytesIO(content), start))
+        separators = content.count(separator.encode(), len(above))
+        if not can_count or separators != len(frame) * (width - 1):
+            _require_whole_rows(content, separator, start, width, suspects)
+    if not len(blank := suspects[frame.loc[suspects].isna().all(axis=1)]):
+        return frame
+    # In a table of one column, a blank row between others is a gap.
+    return frame.drop(blank) if width > 1 else frame.loc[: frame.last_valid_index()]
 
 
 def _require_whole_rows(
