@@ -15,9 +15,9 @@ import helpers
 from coursekit.checker.catalogue import NAMES, exercises
 from coursekit.checker.mending import Search
 
-ANSWERS, FRESH_ANSWERS = (
+ANSWERS, FRESH_ANSWERS, BEGINNER_ANSWERS = (
     tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))["answer"]
-    for name in ("answers.toml", "fresh_answers.toml")
+    for name in ("answers.toml", "fresh_answers.toml", "beginner_answers.toml")
 )
 CELLS = itertools.count()
 TRIAL_SECONDS = 0.0008  # About what one run of an edit takes, with its share of the preparation.

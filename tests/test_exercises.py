@@ -2,7 +2,14 @@
 
 import numpy as np
 import pytest
-from learner import ANSWERS, FRESH_ANSWERS, checked, counted_search, lines_shown  # noqa: F401
+from learner import (  # noqa: F401
+    ANSWERS,
+    BEGINNER_ANSWERS,
+    FRESH_ANSWERS,
+    checked,
+    counted_search,
+    lines_shown,
+)
 
 import helpers
 from coursekit.checker import diagnosis
@@ -53,7 +60,7 @@ def test_an_answer_like_no_other_is_tried_against_everything_and_fails(name, mon
 
 @pytest.mark.parametrize(
     "answer",
-    [each for each in ANSWERS + FRESH_ANSWERS if each["right"]],
+    [each for each in ANSWERS + FRESH_ANSWERS + BEGINNER_ANSWERS if each["right"]],
     ids=lambda a: a["exercise"],
 )
 def test_right_answers_in_other_styles_pass(answer):
@@ -76,9 +83,10 @@ def test_wrong_answers_get_their_diagnosis(answer):
 
 
 @pytest.mark.slow
-def test_fresh_answers_get_a_true_name_and_their_line():
+@pytest.mark.parametrize(("answers", "share"), [(FRESH_ANSWERS, 0.9), (BEGINNER_ANSWERS, 0.77)])
+def test_fresh_answers_get_a_true_name_and_their_line(answers, share):
     shown_their_line = []
-    for answer in (each for each in FRESH_ANSWERS if not each["right"]):
+    for answer in (each for each in answers if not each["right"]):
         result = checked(answer["exercise"], answer.get("earlier", ""), answer["source"])
         assert not result.passed
         assert list(result.mistakes) == answer["mistakes"], answer["slip"]
@@ -86,4 +94,4 @@ def test_fresh_answers_get_a_true_name_and_their_line():
         assert lines <= {*answer["slip_lines"], *answer.get("other_lines", [])}, answer["slip"]
         if answer["slips"] == 1:
             shown_their_line.append(bool(lines & set(answer["slip_lines"])))
-    assert np.mean(shown_their_line) >= 0.9
+    assert np.mean(shown_their_line) >= share

@@ -102,7 +102,7 @@ def _alternatives(piece: Piece, text: str, names: list[str]) -> Iterator[Edit]:
             yield in_place_of(piece, 0.5 if is_typo else 1.75, "used the wrong variable", other)
     if type(getattr(node, "value", None)) in (int, float):
         for number in (0, 1, node.value + 1, abs(node.value - 1), 0.5, 2):
-            yield in_place_of(piece, 1.5 if number else 1.9, "used the wrong number", repr(number))
+            yield in_place_of(piece, 1.5 if number else 1.55, "used the wrong number", repr(number))
         is_usual = node.value in (0, 1, 2)
         for other in names:
             yield in_place_of(piece, 4 if is_usual else 2, "typed in a number", other)

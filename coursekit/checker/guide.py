@@ -45,13 +45,13 @@ class Guide:
         self.missing = self.right - set(self.theirs.values())
 
     def is_spoilt_in(self, mended: Program) -> bool:
-        """Whether a right array is lost or made wrong. A lone number may be right by chance."""
+        """Whether a variable's right array is lost or made wrong. A number may be right by luck."""
         steps = mended.tried_on(self.probe).steps
         after = {code: fingerprint(value) for code, value in steps.items()}
         return any(
             after[code] not in self.right or before not in after.values()
             for code, before in self.theirs.items()
-            if before in self.right and isinstance(steps.get(code), np.ndarray)
+            if code.isidentifier() and before in self.right and type(steps.get(code)) is np.ndarray
         )
 
     def _in_their_names(self, function: FunctionType) -> dict[str, str]:

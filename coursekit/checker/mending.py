@@ -34,7 +34,7 @@ class Mend(NamedTuple):
 def _unneeded(program: Program) -> set[str]:
     """The variables and helpers that have no bearing on what is returned."""
     text = "\n".join(program.texts.values())
-    text = re.sub(r"(\n +)(\w+), (\w+)( = .*)", r"\1\2\4\1\3\4", text)  # One name to a line.
+    text = re.sub(r"(\n +)(\w+), (\w+)( = \(.*)", r"\1\2\4\1\3\4", text)  # One name to a line.
     lines = [re.findall(NAME, line) or [""] for line in text.split("\n")]
     needed = {"return", "if", "elif", "while", "for"}
     for first, *others in lines * len(lines):
@@ -111,7 +111,7 @@ class Search:
         leads: dict[Change, float] = {}  # Each with its cost, less its promise.
         small = [change for change in changes if change.edit.cost < LARGE]
         for change in (each for each in changes if each.edit.name != REWRITTEN):
-            if self.spent() > (0.65 if leads else 0.9) * seconds:
+            if self.spent() > (0.75 if leads else 0.9) * seconds:
                 break
             sandbox = Sandbox(self._made([change]))
             if (texts := str(sandbox.program.texts)) not in tried:

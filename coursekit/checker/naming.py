@@ -82,7 +82,7 @@ def known_mistakes(attempt: Attempt, program: Program, mend: Mend | None, k: int
     """The fewest that explain the answer, or else the first whose `when` holds on probe k."""
     exercise, answer = attempt.exercise, attempt.answers[k]
     most = 3 if exercise.planted else 2
-    most = 1 if answer.error or (mend and mend.is_one_slip) else most
+    most = 1 if answer.value is None or (mend and mend.is_one_slip) else most
     for names, source in exercise.suspects(most):
         if _makes(attempt, source, program, mend):
             return [_finding(exercise, name, is_alone=len(names) == 1) for name in names]

@@ -101,9 +101,10 @@ class Program:
 
     def variables(self, probe: Probe) -> dict[str, Array]:
         """The numbers in each variable that is set on one line only."""
-        names = re.findall(r"\n +(\w+)(?:\[.*\])? \S*= ", "\n".join(self.texts.values()))
-        steps = self.tried_on(probe).steps
-        found = {name: as_floats(steps.get(name)) for name in names if names.count(name) == 1}
+        text, steps = "\n".join(self.texts.values()), self.tried_on(probe).steps
+        stores = re.findall(r"\n +(\w+)(?:\[.*\])? \S*= ", text)
+        names = [name for name in re.findall(r"\n +(\w+) = ", text) if stores.count(name) == 1]
+        found = {name: as_floats(steps.get(name)) for name in names}
         return {name: value for name, value in found.items() if value is not None}
 
 
