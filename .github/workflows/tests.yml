@@ -35,6 +35,20 @@ jobs:
           .venv/bin/ruff format --check .
           .venv/bin/mypy
 
+  oldest: # The lowest version of each library that the requirements allow.
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: |
+          pip install uv
+          python -m venv .venv
+          uv pip install -p .venv --resolution lowest-direct -r requirements.txt -r requirements-dev.txt
+      - run: python start.py test
+
   slow: # The site, with the official Pyodide, and the other slow tests. Here a skip is a failure.
     runs-on: ubuntu-latest
     timeout-minutes: 90
