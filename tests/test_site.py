@@ -460,7 +460,7 @@ def move_a_slider(explorer):
     expect(frame.locator("svg").first).to_be_attached()
     before = frame.inner_html()
     at_the_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
-    handle.press("ArrowLeft" if at_the_end else "ArrowRight")
+    handle.press("Home" if at_the_end else "End")
     expect(frame).not_to_have_js_property("innerHTML", before)
 
 
