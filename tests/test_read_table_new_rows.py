@@ -194,3 +194,18 @@ def test_headings_and_signs_are_saved_as_they_were(write, tmp_path, first):
     # A viewer that keeps the byte-order mark must find the same number of headings.
     with open("out.csv", encoding="utf-8", newline="") as file:
         assert len({len(row) for row in csv.reader(file)}) == 1
+
+
+def test_decimal_commas_are_not_a_feature_and_a_label(write):
+    table = read_table(write("dose,y\n1.5,0\n2.5,1\n", "training.csv"))
+    with pytest.raises(ValueError, match="Give them a header"):
+        table.encode(write("1,5\n2,5\n3,7\n"))
+    assert table.encode(write("dose\n1,5\n2,5\n3,7\n"))[:, 1].tolist() == [1.5, 2.5, 3.7]
+
+
+def test_a_named_index_is_saved(table):
+    rows = pd.DataFrame({"patient": ["P7"], "age": [75], "sex": ["male"]}).set_index("patient")
+    table.save_predictions(rows, age_in_hundreds, "out.csv")
+    assert saved()[1] == ["P7", "75", "male", "0.75", "是"]
+    with pytest.raises(ValueError, match="Give a function"):
+        table.save_predictions(rows, [0.5], "out.csv")

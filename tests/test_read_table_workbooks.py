@@ -45,10 +45,14 @@ def rewrite(path, *pairs):
 def test_a_sheet_of_notes_is_passed_over(save):
     path = save(Notes=[["About this file"], ["Collected in May"]], Data=TABLE)
     assert read_table(path).X.tolist() == X
+    codebook = [["Title", "Heart study"], ["dose", "in mg"], ["Year", 2020], ["y", "ill"]]
+    for settings in {}, {"target": "y"}:
+        table = read_table(save(About=codebook, Data=TABLE), **settings)
+        assert table.X.tolist() == X and "one of 'About', 'Data'" in table.notes[1]
 
 
 def test_the_wrong_sheet_lists_the_others(save):
-    codebook = [["name", "meaning"], ["dose", "in mg"], ["age", "in years"], ["ill", "0 or 1"]]
+    codebook = [["name", "type"], ["dose", "number"], ["age", "number"], ["ill", "number"]]
     path = save(Codebook=codebook, Data=TABLE)
     with pytest.raises(ValueError, match="sheet= to one of 'Codebook', 'Data'"):
         read_table(path)

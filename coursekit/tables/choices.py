@@ -33,9 +33,8 @@ class Choices:
             missing = {} if missing is None else dict.fromkeys(range(len(sheet.columns)), missing)
         self.missing = {sheet.find(name).name: _as_list(codes) for name, codes in missing.items()}
         sheet.columns = [c.with_missing(self.missing.get(c.name)) for c in sheet.columns]
-        if not isinstance(categories, Mapping):
-            categories = dict.fromkeys(_as_list(categories))
-        self.references = {sheet.find(name): level for name, level in categories.items()}
+        levels = categories if isinstance(categories, Mapping) else {}
+        self.references = {sheet.find(name): levels.get(name) for name in _as_list(categories)}
         self.sheet, self.target = sheet, sheet.find(target)
         self.features = [sheet.find(feature) for feature in _as_list(features)]
         self.ids = [] if isinstance(ids, bool) else [sheet.find(name) for name in _as_list(ids)]

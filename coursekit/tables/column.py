@@ -28,6 +28,7 @@ from helpers.validation import Array
 UNSURE = "?"  # as a decimal mark: either could be meant
 NOT_A_NUMBER = "is not a number"
 UNCLEAR = "is unclear: the mark could set off thousands or decimals. Write 1234 or 1.2340"
+OTHER_MARK = "seems to have another decimal mark than its column. Use one mark, and no thousands"
 NO_PERCENT = "has no % sign, though others in its column do. Write 15% or 0.15"
 MOST_BANDS = 20
 _BAND = re.compile(r"[<>≤≥]=? ?[\d.]+|\d+ ?(\+|[-–] ?\d+|(or |and )?(more|less|over|plus))")
@@ -42,7 +43,9 @@ class Column:
     cells: pd.Series
     marks: dict[str, float] = field(default_factory=dict)  # those that the file's columns prove
     separator: str = ""
+    stated_mark: str | None = None
     missing: tuple[object, ...] | None = None
+    has_known_gaps: bool = False  # whether the user has said what, if anything, marks a gap
 
     def with_missing(self, codes: Sequence[object] | None) -> Self:
         """The column with these codes emptied."""
@@ -51,7 +54,10 @@ class Column:
         gaps = set(map(meaning, codes))
         if gaps and not self.is_numeric:
             gaps = {cell for cell in self._distinct[1] if meaning(cell) in gaps}
-        return replace(self, cells=self.cells.mask(self.cells.isin(gaps)), missing=tuple(codes))
+        is_code = self.cells.isin(gaps)
+        is_known = not codes or bool(is_code.any())  # codes that never occur settle nothing
+        cells = self.cells.mask(is_code)
+        return replace(self, cells=cells, missing=tuple(codes), has_known_gaps=is_known)
 
     @property
     def is_numeric(self) -> bool:
@@ -143,10 +149,12 @@ class Column:
         None says that nothing shows a mark, so that a point is taken as usual.
         """
         if self.is_numeric:
-            return next(iter(self.marks), None) if self.separator else None
+            return self.stated_mark or (next(iter(self.marks), None) if self.separator else None)
         texts = [cell for cell in self._distinct[1].tolist() if isinstance(cell, str)]
         if own := proven_marks(texts[:1000]) or proven_marks(texts):
             return own.most_common(1)[0][0]
+        if self.stated_mark:
+            return self.stated_mark
         shown = next(iter(self.marks), UNSURE if self.separator == ";" else None)
         if len(self.marks) == 2:
             shown = "." if self.separator == "," else UNSURE
@@ -157,27 +165,43 @@ class Column:
             shown = [".", UNSURE, ",", ","][signs]
         return UNSURE if {planned, shown} == {".", ","} else planned or shown
 
-    def numbers(self, decimal: str | None, percent: bool = False) -> tuple[Array, Faults]:
-        """The values, with NaN for a gap, and the cells that cannot be trusted."""
+    def numbers(
+        self, decimal: str | None, percent: bool = False, largest: float | None = None
+    ) -> tuple[Array, Faults]:
+        """The values, with NaN for a gap, and the cells that cannot be trusted.
+
+        For new rows, `percent` and `largest` say what the training rows held.
+        """
         if self.is_numeric:
             values = self.cells.to_numpy(float, na_value=np.nan)
-            return values, {"is not a finite number": np.isinf(values)}
+            faults = {"is not a finite number": np.isinf(values)}
+            if percent and largest:
+                faults[NO_PERCENT] = np.abs(values) > max(1, 5 * largest)
+            return values, faults
         positions, cells = self._distinct
         texts = [cell if isinstance(cell, str) else "" for cell in cells.tolist()]
         if decimal == ",":
             cells = cells.map(lambda c: c.translate(SWAP_MARKS) if isinstance(c, str) else c)
         # pandas converts the plain numbers, and `number` tries the rest.
         values = np.array(pd.to_numeric(cells, errors="coerce"), dtype=float)
-        is_typo, has_sign = np.isinf(values), np.zeros(len(values), dtype=bool)
+        is_typo, has_sign, reads_otherwise = np.isinf(values), *np.zeros((2, len(values)), bool)
         for n in np.flatnonzero(np.isnan(values)):
             values[n], has_sign[n] = number(texts[n], decimal), "%" in plain(texts[n])
             is_typo[n] = np.isnan(values[n]) and not is_gap(cells[n])
+            other = number(texts[n], "." if decimal == "," else ",")
+            reads_otherwise[n] = not np.isnan(other) and other != values[n]
         codes = [code for code in map(meaning, self.missing or ()) if isinstance(code, float)]
         values[np.isin(values, codes)] = np.nan
-        faults = {NOT_A_NUMBER: is_typo}
+        faults = {NOT_A_NUMBER: is_typo & ~reads_otherwise}
         if decimal in (None, UNSURE):
             is_marked = ["," in text or (decimal == UNSURE and "." in text) for text in texts]
             faults[UNCLEAR] = np.array(is_marked, dtype=bool) & np.isfinite(values)
+        sure = values[~reads_otherwise & np.isfinite(values)]
+        if largest is None and (sure % 1).any():
+            largest = np.abs(sure).max()
+        # Among values such as 22.5, 22,125 is no 22125.
+        is_far = np.abs(values) > 50 * (largest or np.inf)
+        faults[OTHER_MARK] = reads_otherwise & (is_typo | is_far)
         if has_sign.any() or percent:
             is_bare = ~has_sign & (np.array(texts, dtype=object) != "") if percent else ~has_sign
             faults[NO_PERCENT] = is_bare & (np.abs(values) >= 1)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.tables.cells import spaced, words_like_na
-from coursekit.tables.column import NOT_A_NUMBER, Column, Faults
+from coursekit.tables.column import NOT_A_NUMBER, UNCLEAR, Column, Faults
 from coursekit.tables.gap_codes import gap_codes
 from coursekit.tables.wording import listing, name_rows
 from helpers.validation import Array
@@ -32,7 +32,7 @@ class Doubts:
         self.settings |= settings
 
     def ask_about_gaps(self, question: str, column: Column, codes: list[Any]) -> None:
-        self.missing[column.name] = [*self.missing.get(column.name, []), *codes]
+        self.missing[column.name] = [*self.missing.get(column.name, []), *codes] if codes else []
         self.ask(question, missing=self.missing)
 
     def settle(self) -> None:
@@ -42,34 +42,40 @@ class Doubts:
         if self.questions:
             raise ValueError("\n".join(self.questions + intro + lines))
 
-    def check_numbers(self, column: Column, values: Array, faults: Faults, rows: Array) -> None:
-        """Ask about faulty cells in these rows, and about a 999 that stands apart from the rest."""
+    def check_numbers(self, column: Column, faults: Faults, rows: Array) -> None:
+        """Ask about faulty cells in these rows."""
         for problem, faulty in faults.items():
-            if faulty.any() and (faulty := faulty & rows).any():
-                question, cells = column.describe(faulty, problem), column.cells[faulty].unique()
-                has_digits = any(re.search(r"\d", str(cell)) for cell in cells)  # <0.5 is no gap
-                hint = f" For categories, set categories=[{column.name!r}]."
-                hint *= problem == NOT_A_NUMBER
-                if problem != NOT_A_NUMBER or len(cells) > 10 or has_digits:
-                    self.ask(f"{question} Correct such cells, or list features= without it.{hint}")
-                else:
-                    question += f" Correct it, or let missing= call it a gap.{hint}"
-                    self.ask_about_gaps(question, column, [str(cell) for cell in cells])
-        if column.missing is None and (codes := gap_codes(values)):
+            if not faulty.any() or not (faulty := faulty & rows).any():
+                continue
+            question, cells = column.describe(faulty, problem), column.cells[faulty].unique()
+            has_digits = any(re.search(r"\d", str(cell)) for cell in cells)  # <0.5 is no gap
+            hint = f" For categories, set categories=[{column.name!r}]." * (problem == NOT_A_NUMBER)
+            if problem == UNCLEAR:
+                question += " For the whole file, set decimal= to '.' (as in 0.5) or ',' (0,5)."
+                self.ask(question, decimal=".")
+            elif problem != NOT_A_NUMBER or len(cells) > 10 or has_digits:
+                self.ask(f"{question} Correct such cells, or list features= without it.{hint}")
+            else:
+                question += f" Correct it, or let missing= call it a gap.{hint}"
+                self.ask_about_gaps(question, column, [str(cell) for cell in cells])
+
+    def check_codes(self, column: Column, values: Array) -> list[float]:
+        """Ask about a 999 that stands apart, or give it back if the user has named the gaps."""
+        if (codes := gap_codes(values)) and not column.has_known_gaps:
             is_code = np.isin(values, codes)
             self.ask_about_gaps(
                 f"Column {column.name!r} has {listing(codes)} in "
                 f"{name_rows(column.cells.index[is_code])}, and otherwise runs from "
-                f"{np.nanmin(values[~is_code]):g} to {np.nanmax(values[~is_code]):g}. "
-                "Is that a code for a gap? "
-                f"If it is a real value, write {column.name!r}: [] in missing=.",
+                f"{np.nanmin(values[~is_code]):g} to {np.nanmax(values[~is_code]):g}. Is that a "
+                f"code for a gap? If it is a real value, write {column.name!r}: [] in missing=.",
                 column,
                 codes,
             )
+        return codes
 
     def check_words(self, column: Column, words: pd.Categorical) -> None:
         alike = words_like_na(words.categories)
-        if alike and column.missing is None and (count := (column.cells == "NA").sum()):
+        if alike and not column.has_known_gaps and (count := (column.cells == "NA").sum()):
             self.ask_about_gaps(
                 f"Column {column.name!r} has 'NA' in {count:,} rows, beside {listing(alike, 3)}. "
                 f"Is it a category? If it is a gap, write {column.name!r}: ['NA'] in missing=.",
@@ -79,11 +85,16 @@ class Doubts:
 
     def check_ids(self, ids: Column, others: list[Column]) -> None:
         """Each site may have numbered its own patients from 1."""
-        if ids.runs > len(ids.cells) / 2 or (count := ids.cells.nunique()) >= ids.runs:
+        if ids.cells.is_monotonic_increasing or (count := ids.cells.nunique()) >= ids.runs:
             return
+
+        def pairs(column: Column) -> int:
+            return len(side_by_side([column, ids]).drop_duplicates())
+
         for site in others:
-            is_sorted = site.runs == site.cells.nunique() < count
-            if is_sorted and len(side_by_side([site, ids]).drop_duplicates()) == ids.runs:
+            if site.runs < count and site.runs == site.cells.nunique() and pairs(site) == ids.runs:
+                if any(other.runs > 1 and pairs(other) == count for other in others):
+                    return  # Something, such as sex, stays with each id. So they are visits.
                 return self.ask(
                     f"The values of {ids.name!r} start again in each {site.name!r}. Do they name "
                     f"other cases there? If they name the same ones, set ids={ids.name!r}.",
@@ -93,8 +104,9 @@ class Doubts:
     def check_groups(self, column: Column, others: list[Column]) -> None:
         """In a table of counts, each mix of the other columns' values has one row."""
         is_named = _COUNT.fullmatch(spaced(column.name))
+        fewest = 4 if _COUNT.fullmatch(spaced(column.name).partition(" ")[0]) else 8
         mixes = math.prod(len(set(other.sample)) for other in others[:20])
-        fills_a_grid = len(others) > 1 and len(column.cells) == mixes >= 8
+        fills_a_grid = len(others) > 1 and len(column.cells) == mixes >= fewest
         if not (is_named or fills_a_grid) or not all(map(_WHOLE.fullmatch, column.sample)):
             return
         cells = side_by_side(others)

@@ -24,7 +24,11 @@ def as_path(path: object) -> Path:
 
 
 def read_sheet(
-    source: object, known: set[str], tab: str | int | None = None, verbatim: bool = False
+    source: object,
+    known: set[str],
+    tab: str | int | None = None,
+    mark: str | None = None,
+    verbatim: bool = False,
 ) -> Sheet:
     """`known` holds keys of names to expect in the header. `verbatim` converts no text."""
     if isinstance(source, pd.DataFrame):
@@ -42,7 +46,7 @@ def read_sheet(
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # .xlsx and .ods; .xls
             return read_workbook(content, known, tab, verbatim)
         require(tab is None, f"{path.name} is a text file, so it has no sheets. Set sheet=None.")
-        return read_text(content, known, verbatim)
+        return read_text(content, known, verbatim, mark)
     except OSError as error:
         raise ValueError(f"Cannot open {path} ({error}). Close it in other programs.") from None
     except _UNREADABLE as error:

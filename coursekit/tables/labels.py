@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import meaning, spaced
+from coursekit.tables.cells import key, meaning, spaced
 from coursekit.tables.column import Column
 from coursekit.tables.doubts import UNPACK, Doubts
 from coursekit.tables.wording import listing, name_rows
 from helpers.validation import Array, require
 
 _YES = re.compile(r"y(es)?|t(rue)?|\+|pos(itive)?|malignant|abnormal|ja|是|有|恶性|阳性")
+_NAY = re.compile(r"no?|f(alse)?|-|neg(ative)?|否|无|阴性")
 _NO = re.compile(
     r"^(non|un|[不未非无没])|\b(no|not|never|without|neg|negative|false|nil)\b|阴性"
     r"|\b(do|does|did|is|was|has|ca|wo)n ?t\b"
@@ -72,6 +73,8 @@ def read_labels(column: Column, positive: Any, doubts: Doubts) -> tuple[Array, t
     require(ones and zeros, f"positive= must list some of {listing(labels)}, but not all.")
     if len(labels) > 2 and not is_list:
         _ask_about_labels(column, words, [] if positive is None else ones, doubts)
+    elif is_list and column.is_numeric:  # or a 99 would join class 0
+        doubts.check_codes(column, column.numbers(None)[0])
     classes = [" or ".join(sorted(set(each), key=lambda w: _rank(w, ""))) for each in (zeros, ones)]
     class_of_label = np.array([*(label in ones for label in labels), -1], dtype=np.int8)
     return class_of_label[words.codes], (classes[0], classes[1])
@@ -93,10 +96,16 @@ def _ask_about_labels(
     )
     grades = sorted(sense for sense in map(meaning, labels) if isinstance(sense, float))
     if len(grades) < len(labels):
-        if counts.iloc[2] <= max(1, len(words) / 100):
-            doubts.ask_about_gaps(question, column, rare)
+        yes, no = ([word for word in labels if each.fullmatch(key(word))] for each in (_YES, _NAY))
+        strays = rare if counts.iloc[2] <= max(1, len(words) / 100) else []
+        strays = [word for word in labels if word not in yes + no] if yes and no else strays
+        if len(labels) - len(strays) > 2:
+            ones = yes if set(ones) <= set(yes) else ones
+            doubts.settings["positive"] = ones or [max(labels, key=lambda word: _rank(word, ""))]
+        if strays:
+            doubts.ask_about_gaps(question, column, strays)
         else:
-            doubts.ask(question, positive=ones or [max(labels, key=lambda word: _rank(word, ""))])
+            doubts.ask(question)
     elif grades[:2] in ([0, 1], [1, 2]) and grades[2:] == [meaning(rare[0])] and grades[2] > 6:
         doubts.ask_about_gaps(question, column, rare)  # such as 9, beside 0 and 1
     elif set(grades) <= set(range(-10, 11)):

@@ -112,6 +112,7 @@ def _find_top(rows: list[Row], separator: str, known: set[str]) -> tuple[int, bo
     headers: list[int] = []
     for position in full[:5]:
         below = [rows[other] for other in full if other > position]
+        below = [row for row in below if row != rows[position]]  # joined files repeat the header
         if not _is_header(rows[position], below, is_first=not headers, is_wary=bool(known)):
             break
         headers.append(position)
@@ -131,6 +132,9 @@ def _find_top(rows: list[Row], separator: str, known: set[str]) -> tuple[int, bo
 def split_top(rows: list[Row], separator: str, known: set[str]) -> tuple[list[Row], Row, list[Row]]:
     """The first rows as titles, a header (empty if there is none) and samples."""
     require(max(map(len, rows)) <= MAX_COLUMNS, f"Save at most {MAX_COLUMNS:,} columns.")
+    numbering = [row[0] for row in rows[1:4] if len(row) == len(rows[0]) + 1 > 2]
+    if numbering == ["1", "2", "3"]:  # R gives its column of row numbers no heading
+        rows = [["", *rows[0]], *rows[1:]]
     top, has_header = _find_top(rows, separator, known)
     body = [row for row in rows[top + has_header :] if any(row)]
     require(body, "The file has a header and no rows. Add one row for each sample.")

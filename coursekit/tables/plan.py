@@ -40,6 +40,7 @@ class ColumnPlan:
     levels: dict[str, int] = field(default_factory=dict)  # with their counts; the reference first
     decimal: str | None = None
     percent: bool = False
+    largest: float | None = None
     missing: tuple[object, ...] | None = None
 
     @property
@@ -55,7 +56,7 @@ class ColumnPlan:
     def read(self, column: Column) -> tuple[Values, Faults]:
         """The values of a feature, and the cells that cannot be used."""
         if self.role == "number":
-            return column.numbers(column.decimal(self.decimal), self.percent)
+            return column.numbers(column.decimal(self.decimal), self.percent, self.largest)
         is_coded = all(map(is_number, set(self.levels or column.sample) - {GAP_LEVEL}))
         words = column.words(meaning if is_coded else key, known=self.levels)
         problem = f"is not a category of the training rows, which have {listing(self.levels)}"
@@ -83,6 +84,7 @@ class Plan:
     features: list[ColumnPlan]  # in the order of X
     ids: str | None
     has_header: bool
+    stated_mark: str | None
 
     def __iter__(self) -> Iterator[ColumnPlan]:
         return iter(self.columns)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import key, meaning
+from coursekit.tables.cells import key, meaning, number
 from coursekit.tables.choices import Choices
 from coursekit.tables.column import Column
 from coursekit.tables.doubts import Doubts
@@ -35,6 +35,7 @@ def read_table(
     ids: Names = None,
     missing: Mapping[Name, object] | Iterable[object] | None = None,
     sheet: Name | None = None,
+    decimal: str | None = None,
     keep_gaps: bool = False,
     path: PathLike | None = None,
 ) -> Table:
@@ -48,12 +49,14 @@ def read_table(
     ids:        the column, or columns, that say which rows are one case; False for none
     missing:    {"bmi": [999]} gives the codes that mean a gap; [] says that there are none
     sheet:      which sheet of a workbook to read
+    decimal:    "." or ",", for columns whose own cells, such as 1.200, read both ways
     keep_gaps:  True keeps rows with a gap in a feature: NaN in X, or the category (gap)
     """
     require((source is None) != (path is None), "Give read_table one file or DataFrame to read.")
     source = path if source is None else source
     known = {key(target)} if isinstance(target, str) and not target.isdigit() else set()
-    found = read_sheet(source, known, sheet)
+    require(decimal in (None, ".", ","), 'Set decimal= to "." or ",", or else to None.')
+    found = replace(read_sheet(source, known, sheet, decimal), stated_mark=decimal)
     file = None if isinstance(source, pd.DataFrame) else as_path(source)
     try:
         choices = Choices(found, target, features, categories, ids, missing)
@@ -98,7 +101,8 @@ def _read(choices: Choices, positive: object, keep_gaps: bool, path: Path | None
         why = f"rows with the same {ids} are one case"
         plans[id_columns[-1]] = ColumnPlan(id_columns[-1].name, "id", why)
     plans = {c: replace(plans[c], gaps=int(np.sum(gaps.get(c, 0)))) for c in sheet.columns}
-    plan = Plan([*plans.values()], [plans[c] for c in values], ids, sheet.has_header)
+    features = [plans[column] for column in values]
+    plan = Plan([*plans.values()], features, ids, sheet.has_header, sheet.stated_mark)
     by_name = {column.name: plans[column].in_order(cells) for column, cells in values.items()}
     row_ids = _row_ids(id_columns)
     return Table(
@@ -147,15 +151,24 @@ def _read_feature(
     if isinstance(values, pd.Categorical):
         doubts.check_words(column, values)
         return plan, values
-    doubts.check_numbers(column, values, faults, rows)
+    doubts.check_numbers(column, faults, rows)
+    remarks = [f"{code} is taken as a real value" for code in doubts.check_codes(column, values)]
     found = sorted(pd.Series(values).dropna().unique()) if len(set(column.sample)) < 7 else []
-    if 2 < len(found) < 7 and set(found) <= set(range(100)):
-        hint = f"only {listing(map(int, found))}: if these are codes, list it in categories"
-        plan = replace(plan, why=hint)
+    if 2 < len(found) < min(7, len(values) / 2) and set(found) <= set(range(100)):
+        remarks += [f"only {listing(map(int, found))}: if these are codes, list it in categories"]
     decimal = column.decimal()
     if decimal not in (".", ","):
         decimal = "." if any(re.search(r"\.\d*[1-9]", word) for word in column.sample) else None
-    return replace(plan, decimal=decimal, percent="%" in "".join(column.sample)), values
+    if decimal == "," and not column.is_numeric:
+        pointed = [word for word in column.sample if "." in word]
+        remarks += [f"{word} is {number(word, ','):.15g}" for word in pointed[:1]]
+    return replace(
+        plan,
+        why="; ".join(remarks),
+        decimal=decimal,
+        percent="%" in "".join(column.sample),
+        largest=max(np.fmax.reduce(values), -np.fmin.reduce(values)),
+    ), values
 
 
 def _complete_rows(gaps: dict[Column, Array], labels: Array, notes: list[str]) -> Array:

@@ -90,12 +90,12 @@ class _Look:
         if _CODE.fullmatch(self.name) and (is_long or (self.is_varied and not column.is_numbers)):
             return "it holds names or codes"
         codes = GAPS | NUMBER_GAPS if column.is_numbers else GAPS
-        is_na_in_doubt = column.missing is None and words_like_na(self.words)
+        is_na_in_doubt = not column.has_known_gaps and words_like_na(self.words)
         gaps = column.gaps(codes - {"NA"} if is_na_in_doubt else codes).sum()
         if gaps > len(column.cells) / 2:
             return f"{gaps:,} of its {len(column.cells):,} cells are empty"
         is_named_date = _DATE_NAME.fullmatch(self.name) and self.all(r"^\d{4}|\d[^\d.,]+\d")
-        if is_named_date or self.share(_DATE.fullmatch) > 0.8:
+        if is_named_date or column.cells.dtype.kind == "m" or self.share(_DATE.fullmatch) > 0.8:
             return "it holds dates or times"
         if self.distinct <= 1 and len(column.words().categories) <= 1 and not is_na_in_doubt:
             return "it never varies"

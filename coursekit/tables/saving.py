@@ -76,6 +76,8 @@ def _as_csv(table: pd.DataFrame, path: Path, separator: str) -> bytes:
             return text.replace(".", decimal) if isinstance(cell, float) else text
         return f"'{cell}" if _FORMULA.match(cell) and not is_number(cell) else cell
 
+    if any(table.index.names):  # such an index is the user's own column
+        table = table.reset_index(allow_duplicates=True)
     safe = table.apply(lambda cells: cells if cells.dtype.kind in "iufM" else cells.map(as_text))
     safe = safe.rename(columns=as_text)
     text = safe.to_csv(sep=separator, decimal=decimal, index=False)

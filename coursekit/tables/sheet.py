@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
+from pandas.api.types import is_integer
 
 from coursekit.tables.cells import key
 from coursekit.tables.column import Column
@@ -22,6 +22,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     separator: str = ""
     marks: dict[str, float] = field(default_factory=dict)
+    stated_mark: str | None = None
     other_sheets: str = ""  # a preface for errors, since the wrong sheet can cause any of them
 
     @classmethod
@@ -50,14 +51,14 @@ class Sheet:
             " ".join(str(name).split()) or f"Unnamed: {n}" for n, name in enumerate(self.frame)
         )
         cells = (cells for _, cells in self.frame.items())
-        return [
-            Column(*each, self.marks, self.separator) for each in zip(names, cells, strict=True)
-        ]
+        clues = self.marks, self.separator, self.stated_mark
+        return [Column(name, each, *clues) for name, each in zip(names, cells, strict=True)]
 
-    def find(self, wanted: object) -> Column:
+    def find(self, wanted: Any) -> Column:
         """The column with this name or position."""
-        if isinstance(wanted, Integral) and -len(self.columns) <= int(wanted) < len(self.columns):
-            return self.columns[int(wanted)]
+        count = len(self.columns)
+        if is_integer(wanted) and -count <= wanted < count:
+            return self.columns[wanted]
         names = [column.name for column in self.columns]
         matches = [column for column in self.columns if column.name == wanted]
         matches = matches or [column for column in self.columns if key(column.name) == key(wanted)]

@@ -39,7 +39,7 @@ def without_summaries(sheet: Sheet) -> Sheet:
 def _sums_up(row: int, first: Column, title: str, numeric: list[Column], above: Array) -> bool:
     """Max can be a name, so the numbers must bear out a title, or a cell that is out of place."""
     others = first.cells.iloc[:row].tail(1000)
-    if title in others.values or (not title and others.hasnans):
+    if (first.cells.tail(1000) == title).sum() > 1 or (not title and others.hasnans):
         return False
     is_titled = re.search(_LIKELY_TITLE, spaced(title))
     is_out_of_place = not title or first.is_numbers or others.nunique() <= len(others) / 10

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from coursekit.tables.cells import key
+from coursekit.tables.cells import is_number, key, meaning
+from coursekit.tables.column import Column
 from coursekit.tables.files import PathLike, as_path, read_sheet
 from coursekit.tables.plan import GAP_LEVEL, Plan
 from coursekit.tables.saving import save_in_place
@@ -20,6 +21,7 @@ from helpers.validation import Array, as_numbers, as_probability, require
 
 Source: TypeAlias = PathLike | pd.DataFrame | Sequence[Mapping[Any, Any]]
 MOST_REASONS = 20
+_EXAMPLE = "lambda X: sigmoid(X @ w)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,12 +117,12 @@ class Table(Dataset):
         threshold: float = 0.5,
     ) -> pd.DataFrame:
         """Write the new rows to a CSV file, with probability(X) and the predicted label."""
+        require(callable(probability), f"Give a function as probability, such as {_EXAMPLE}.")
         new = self.read_new(new_rows)
         p = as_numbers("probability(X)", probability(new.X), 1) if len(new.X) else np.empty(0)
         require(
             len(p) == len(new.X) and ((p >= 0) & (p <= 1)).all(),
-            "probability(X) must give one number from 0 to 1 for each row, "
-            "as lambda X: sigmoid(X @ w) does.",
+            f"probability(X) must give one number from 0 to 1 for each row, as {_EXAMPLE} does.",
         )
         result = new.with_predictions(p, threshold).iloc[:, : new.cells.shape[1] + 2]
         inputs = [self.path, as_path(new_rows) if isinstance(new_rows, str | os.PathLike) else None]
@@ -138,14 +140,23 @@ class Table(Dataset):
             new_rows = pd.DataFrame(new_rows, index=range(1, len(new_rows) + 1))
         known = set(map(key, self.rows)) if self.plan.has_header else set()
         sheet = read_sheet(new_rows, known, verbatim=True)
+        sheet.stated_mark = self.plan.stated_mark
         if sheet.has_header:
             return sheet
         everything = [column.name for column in self.plan]
         without_target = [name for name in everything if name != self.target]
         for names in everything, without_target, [n for n in everything if n in self.rows]:
             if len(names) == sheet.frame.shape[1]:
-                return replace(sheet, frame=sheet.frame.set_axis(names, axis=1))
+                sheet = replace(sheet, frame=sheet.frame.set_axis(names, axis=1))
+                if self.target not in names or self._could_be_labels(sheet.find(self.target)):
+                    return sheet
         raise ValueError(
             f"The new rows have {sheet.frame.shape[1]} columns and no header. "
-            f"Give them these columns, in this order: {listing(without_target)}."
+            f"Give them a header, or these columns in this order: {listing(without_target)}."
         )
+
+    def _could_be_labels(self, column: Column) -> bool:
+        """Other numbers there show that the columns are not those of the training file."""
+        known = [*" or ".join(self.classes).split(" or "), *(self.plan[self.target].missing or ())]
+        labels = set(map(meaning, known))
+        return all(meaning(word) in labels for word in column.sample if is_number(word))

@@ -40,7 +40,7 @@ def _is_telling(text: bytes) -> bool:
     return not text.isascii() or b"\0" in text
 
 
-def read_text(content: bytes, known: set[str], verbatim: bool) -> Sheet:
+def read_text(content: bytes, known: set[str], verbatim: bool, mark: str | None) -> Sheet:
     """pandas converts the columns of plain numbers. The rest stay text, for Column to judge."""
     if not (encoding := _encoding(content)):
         raise UnicodeError("it is no workbook, and holds bytes that text does not, such as NUL")
@@ -57,7 +57,7 @@ def read_text(content: bytes, known: set[str], verbatim: bool) -> Sheet:
     columns = [layout.column_of(body, n) for n in range(max(width, *map(len, body)))]
     marks = layout.marks_shown(columns)
     # Unless the file proves one decimal mark, or can have no other, pandas is given none.
-    decimals = list(marks) or ["."] * (separator != ";")
+    decimals = [mark] if mark else list(marks) or ["."] * (separator != ";")
 
     def parse(as_text: list[int]) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):

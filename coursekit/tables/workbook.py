@@ -23,7 +23,7 @@ def read_workbook(content: bytes, known: set[str], tab: str | int | None, verbat
     if tab is not None:
         names = [name for name in book.sheet_names if key(name) == key(tab)]
         names = names or [name for n, name in enumerate(book.sheet_names) if n == tab]
-    name, rows = _first_table(book, names, known)
+    name, rows = _first_table(book, names, known, is_training=not verbatim)
     choices = f"Set sheet= to one of {listing(book.sheet_names, 60)}."
     require(rows, f"There is no filled sheet {'in view' if tab is None else repr(tab)}. {choices}")
 
@@ -35,11 +35,14 @@ def read_workbook(content: bytes, known: set[str], tab: str | int | None, verbat
     frame = frame if verbatim else frame.infer_objects()
     sheet = Sheet.below(titles, header, frame, f"sheet {name!r}", trim=True).with_marks()
     if len(book.sheet_names) > 1:
+        sheet.notes += [f"The workbook has other sheets. {choices}"] * (tab is None)
         sheet.other_sheets = f"This is sheet {name!r}. Is it the wrong one? {choices}\n"
     return sheet
 
 
-def _first_table(book: CalamineWorkbook, names: list[str], known: set[str]) -> tuple[str, Rows]:
+def _first_table(
+    book: CalamineWorkbook, names: list[str], known: set[str], is_training: bool
+) -> tuple[str, Rows]:
     """The first sheet with the known names; or else with more than notes; or else with anything."""
     found: list[tuple[tuple[bool, ...], str, Rows]] = []
     for name in names:
@@ -47,6 +50,9 @@ def _first_table(book: CalamineWorkbook, names: list[str], known: set[str]) -> t
         top = list(islice(rows.values(), SAMPLE_LINES))
         has_names = not known or any(holds_names(row, known) for row in top[:10])
         is_table = sum(len(row) - row.count(None) > 1 for row in top) > 1
+        if is_training:  # Labels repeat, and the cells of notes seldom do.
+            cells = pd.DataFrame(top)
+            is_table &= any(cells.nunique() < 0.8 * cells.count())
         found.append(((has_names, is_table, bool(rows)), name, rows))
         if has_names and is_table:
             break
