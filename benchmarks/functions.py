@@ -22,7 +22,7 @@ TESTS = Path(__file__).parents[1] / "tests"
 SETUP = "import time, numpy as np, helpers\nfrom helpers import cost, gradient, hessian, sigmoid"
 TIMED = """start = time.perf_counter()
 helpers.check({exercise!r}, {exercise})
-print(1000 * (time.perf_counter() - start))"""
+1000 * (time.perf_counter() - start)"""
 
 
 def milliseconds(call: Callable[[], Any]) -> float:
@@ -68,7 +68,8 @@ def timed_checks(answers: list[dict[str, Any]]) -> list[float]:
         cells.append(TIMED.format(**answer))
     notebook = new_notebook(cells=list(map(new_code_cell, cells)))
     NotebookClient(notebook).execute()
-    return [float(cell.outputs[-1].text.split()[-1]) for cell in notebook.cells[4::5]]
+    outputs = [output for cell in notebook.cells[4::5] for output in cell.outputs]
+    return [float(each.data["text/plain"]) for each in outputs if "execution_count" in each]
 
 
 def time_checks() -> None:
