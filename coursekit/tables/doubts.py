@@ -85,16 +85,18 @@ class Doubts:
 
     def check_ids(self, ids: Column, others: list[Column]) -> None:
         """Each site may have numbered its own patients from 1."""
-        if ids.cells.is_monotonic_increasing or (count := ids.cells.nunique()) >= ids.runs:
+        if ids.cells.is_monotonic_increasing or ids.runs < 1.1 * (count := ids.cells.nunique()):
             return
 
         def pairs(column: Column) -> int:
             return len(side_by_side([column, ids]).drop_duplicates())
 
         for site in others:
-            if site.runs < count and site.runs == site.cells.nunique() and pairs(site) == ids.runs:
-                if any(other.runs > 1 and pairs(other) == count for other in others):
-                    return  # Something, such as sex, stays with each id. So they are visits.
+            is_sorted = site.runs < count and site.runs == site.cells.nunique()
+            if not is_sorted or pairs(site) != ids.runs:
+                continue
+            # If something, such as sex, stays with each id, these are visits and not sites.
+            if not any(other.runs > 1 and pairs(other) == count for other in others):
                 return self.ask(
                     f"The values of {ids.name!r} start again in each {site.name!r}. Do they name "
                     f"other cases there? If they name the same ones, set ids={ids.name!r}.",

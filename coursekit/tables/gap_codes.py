@@ -46,7 +46,7 @@ def _beyond_a_scale(distinct: Array, counts: Array) -> Array:
     scale = distinct[(distinct >= 0) & (distinct < 8)]
     is_scale = len(scale) > 1 and scale[0] in (0, 1) and (np.diff(scale) == 1).all()
     jumps = is_scale and scale[-1] + 1 not in distinct
-    has_nines = counts[distinct == 9].sum() > (len(scale) > 2)  # one 9 can be a count
+    has_nines = counts[distinct == 9].sum() > len(scale) // 3  # a stray 9 can be a count
     is_coded = jumps and has_nines and np.isin(distinct[distinct > 9], _USUAL).all()
     return np.isin(distinct, [8, 9]) & is_coded
 
