@@ -18,7 +18,6 @@ from helpers.inference import standard_errors as standard_errors
 from helpers.metrics import auc as auc
 from helpers.metrics import calibration as calibration
 from helpers.metrics import confusion_matrix as confusion_matrix
-from helpers.metrics import precision_recall_curve as precision_recall_curve
 from helpers.metrics import roc_curve as roc_curve
 from helpers.model import add_intercept as add_intercept
 from helpers.model import cost as cost

@@ -1,4 +1,4 @@
-"""Judging predictions (lessons 7 and 16). They come first here; in scikit-learn, the labels do."""
+"""Judging predictions (lessons 7 and 13). They come first here; in scikit-learn, the labels do."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,13 +26,6 @@ def auc(p: ArrayLike, y: ArrayLike) -> float:
     """The area under the ROC curve: how often class 1 outranks class 0, a tie counting half."""
     false_alarm_rate, recall = roc_curve(p, y)
     return float(np.trapezoid(recall, false_alarm_rate))
-
-
-def precision_recall_curve(p: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    """The precision and the recall, as the threshold falls past each distinct p."""
-    false_alarm_rate, recall = (rate[1:] for rate in roc_curve(p, y))
-    share = np.mean(np.asarray(y, dtype=float))
-    return share * recall / (share * recall + (1 - share) * false_alarm_rate), recall
 
 
 def calibration(

@@ -12,7 +12,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import helpers
-from helpers.metrics import precision_recall_curve
 
 # Few distinct probabilities, so that ties and the edges of bins are common.
 rows = st.lists(st.tuples(st.integers(0, 10), st.integers(0, 1)), min_size=1, max_size=30).map(
@@ -39,13 +38,6 @@ def test_roc_auc_and_calibration(sample):
         [share, mean_p], calibration_curve(y, p, n_bins=5, strategy="uniform")
     )
     assert counts @ share == pytest.approx(y.sum())
-
-
-@given(rows.filter(lambda sample: len(set(sample[1])) == 2))
-def test_precision_and_recall(sample):
-    p, y = sample
-    precision, recall, _ = metrics.precision_recall_curve(y, p)
-    np.testing.assert_allclose(precision_recall_curve(p, y), [precision[-2::-1], recall[-2::-1]])
 
 
 def test_calibration_bins_of_equal_counts():

@@ -130,7 +130,7 @@ def test_softmax_gradient_takes_lists():
         ("confusion_matrix", {"predicted": [1], "y": Y}, "predicted has 1 rows and y has 3"),
         *[
             (name, {"p": Y, "y": P}, "Swap the arguments.*scikit-learn")
-            for name in ("auc", "roc_curve", "calibration", "precision_recall_curve")
+            for name in ("auc", "roc_curve", "calibration")
         ],
     ],
 )
