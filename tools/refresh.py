@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    with tempfile.TemporaryDirectory() as folder:  # Lesson 13 writes a file.
+    with tempfile.TemporaryDirectory() as folder:
         NotebookClient(
             notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
         ).execute(cwd=folder)
