@@ -45,7 +45,8 @@ def test_calibration_bins_of_equal_counts():
     p = rng.beta(1, 30, 1000)
     y = rng.random(1000) < p
     mean_p, share, counts = helpers.calibration(p, y, equal_counts=True)
-    np.testing.assert_allclose([share, mean_p], calibration_curve(y, p, strategy="quantile"))
+    expected = calibration_curve(y, p, n_bins=5, strategy="quantile")
+    np.testing.assert_allclose([share, mean_p], expected)
     assert counts.tolist() == [200] * 5
 
 

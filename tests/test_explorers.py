@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from drawn import is_shaded, moving
+from rivals import scikit_learn
 from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn import metrics
@@ -349,7 +350,7 @@ def test_a_curved_region_holds_the_rows_that_the_model_calls_abnormal(name, valu
     move(explorer, *values)
     degree, l2 = [*values, 1e-4][:2]
     columns = helpers.curved_features(training.X, training.X, degree)[:, 1:]
-    model = LogisticRegression(C=1 / l2, solver="newton-cholesky").fit(columns, training.y)
+    model = scikit_learn(l2, solver="newton-cholesky").fit(columns, training.y)
     plane, chart = explorer.figure.axes
     assert (is_shaded(plane.patches[0], training.X[:, 1:]) == model.predict(columns)).all()
     cost = metrics.log_loss(training.y, model.predict_proba(columns))

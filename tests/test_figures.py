@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from drawn import is_shaded, labelled
+from rivals import scikit_learn
 from matplotlib.font_manager import fontManager
 from scipy.special import expit, logit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
-from sklearn.linear_model import LogisticRegression
 
 import helpers
 from coursekit.pictures.plots import CHINESE_FONTS, pixels_of
@@ -229,7 +229,8 @@ def test_the_squares_are_separated_while_the_weights_grow(run):
 def test_the_calibration_bins(run):
     names, *panels = run(7, "calibration")
     for ax, factor in zip(panels, [1, 3], strict=True):
-        shares, means = calibration_curve(names["unseen"].y, expit(factor * names["scores"]))
+        p = expit(factor * names["scores"])
+        shares, means = calibration_curve(names["unseen"].y, p, n_bins=5, strategy="uniform")
         assert labelled(ax, "a bin") == pytest.approx(np.column_stack([means, shares]))
 
 
@@ -251,7 +252,7 @@ def test_cross_validation_names_the_lowest_point_of_its_curve(run):
 
 def test_the_l2_weights_stand_beside_their_own_names(run):
     names, ax = run(9, "l1-weights")
-    model = LogisticRegression(C=1 / names["best"], solver="newton-cholesky", tol=1e-10)
+    model = scikit_learn(names["best"], solver="newton-cholesky", tol=1e-10)
     weights = model.fit(names["X"][:, 1:], names["y"]).coef_[0]
     assert labelled(ax, "L2") == pytest.approx(np.column_stack([weights, range(30)]), abs=1e-5)
     assert sum(bar.get_width() == 0 for bar in ax.patches) > 15
