@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from drawn import is_shaded, labelled
-from rivals import scikit_learn
 from matplotlib.font_manager import fontManager
+from rivals import scikit_learn
 from scipy.special import expit, logit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve

@@ -123,6 +123,11 @@ def test_nines_within_the_range_are_values(write, values):
     assert column(read_table(write(v=values * 10)), "v") == values * 10
 
 
+@pytest.mark.parametrize("values", [[1, 2], [1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 6], [0, 2.5, 40]])
+def test_minus_one_among_answers_or_counts_is_asked_about(write, values):
+    assert column(follow(write(v=[-1] * 3 + values * 10)), "v") == values * 10
+
+
 @pytest.mark.parametrize("scale, codes", [(2, [9]), (5, [9] * 3), (5, [8, 9] * 3), (7, [9] * 3)])
 def test_a_jump_beyond_a_scale_is_asked_about(write, scale, codes):
     answers = [*range(1, scale + 1)] * 10
@@ -198,7 +203,6 @@ def test_percentages_among_bare_numbers(write):
         "Maximum,60,1",
         "Total,180,1",
         "Sum,180,2 / Mean,45,0.5",
-        "Max,60,1",
         "合计,180,1",
     ],
 )
@@ -206,6 +210,38 @@ def test_summary_rows_are_left_out(write, footer):
     table = read_table(write(f"who,age,y / Al,30,0 / Bo,40,1 / Cy,50,0 / Di,60,1 / {footer}"))
     assert column(table, "age") == [30, 40, 50, 60]
     assert any("a summary" in note for note in table.notes)
+
+
+@pytest.mark.parametrize("top", ["Maximum,60,1", "Total,180,1", "Sum,180,2 / Mean,45,0.5"])
+def test_summaries_above_the_cases_are_left_out_too(write, top):
+    rows = f"who,age,y / {top} / Al,30,0 / Bo,40,1 / Cy,50,0 / Di,60,1"
+    assert column(read_table(write(rows)), "age") == [30, 40, 50, 60]
+    assert column(read_table(write(f"{rows} / Minimum,30,0")), "age") == [30, 40, 50, 60]
+
+
+@pytest.mark.parametrize("rows", ["{} / Al,30,0 / Bo,60,1 / Cy,50,0", "Al,30,0 / Bo,60,1 / {}"])
+def test_a_max_who_ties_for_the_oldest_is_asked_about(write, rows):
+    text = "who,age,y / " + rows.format("Max,60,1")
+    assert "write 'Max case'" in stop(write(text))
+    assert column(read_table(write(text.replace("Max", "Max case"))), "age").count(60) == 2
+
+
+def test_a_max_of_two_measurements_is_a_summary(write):
+    rows = "who,age,kg,y / Al,30,90,0 / Bo,60,70,1 / Cy,50,80,0 / Max,60,90,1"
+    assert column(read_table(write(rows)), "age") == [30, 60, 50]
+
+
+@pytest.mark.parametrize("heading", ["notes", ""])
+@pytest.mark.parametrize("remarks", [["moved"], ["moved", "check this"], ["a", "b", "c", "a"]])
+def test_a_last_column_of_a_few_remarks_is_not_taken_for_the_labels(write, heading, remarks):
+    notes = remarks + [""] * (200 - len(remarks))
+    frame = pd.DataFrame({"bmi": BMI, "y": Y, "x": X, heading: notes})
+    table = follow(write(frame.to_csv(index=False)))
+    assert table.y.tolist() == Y.tolist() and table.names == ["intercept", "bmi", "x"]
+
+
+def test_labels_for_only_a_few_rows_are_used_once_named(write):
+    assert follow(write(bmi=BMI, y=[*Y[:50], *[""] * 150])).y.tolist() == Y[:50].tolist()
 
 
 def test_a_total_in_any_language(write):

@@ -209,3 +209,13 @@ def test_a_named_index_is_saved(table):
     assert saved()[1] == ["P7", "75", "male", "0.75", "是"]
     with pytest.raises(ValueError, match="Give a function"):
         table.save_predictions(rows, [0.5], "out.csv")
+
+
+@pytest.mark.parametrize("gap", [{"id": None}, {"id": np.nan}, {}])
+def test_whole_numbers_in_dicts_keep_their_digits_beside_a_gap(table, gap):
+    rows = [{"id": 110101199003070011, "age": 61, "sex": "male"}, {**gap, "sex": "male"}]
+    table.save_predictions(rows, age_in_hundreds, "out.csv")
+    assert saved()[1:] == [
+        ["110101199003070011", "61", "male", "0.61", "是"],
+        ["", "", "male", "", ""],
+    ]

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from coursekit.tables.cells import meaning
 from coursekit.tables.column import Column
 from coursekit.tables.doubts import Doubts, side_by_side
 from coursekit.tables.roles import CATEGORY, ID, MAYBE_ID, NUMBER, default_role, kind
@@ -39,6 +40,8 @@ class Choices:
         self.features = [sheet.find(feature) for feature in _as_list(features)]
         self.ids = [] if isinstance(ids, bool) else [sheet.find(name) for name in _as_list(ids)]
         self.looks_for_ids = ids is None
+        if not isinstance(target, str):
+            self._require_filled_target()
         require(
             features is None or self.features, "No feature is listed. Set features=None for all."
         )
@@ -51,6 +54,20 @@ class Choices:
             ids is not True and self.target not in self.ids,
             "Set ids= to the ids' column, or False.",
         )
+
+    def _require_filled_target(self) -> None:
+        """A last column of a few remarks must not pass for the labels."""
+        rows, gaps = len(self.sheet.frame), self.target.cells.isna().sum()
+        if gaps > rows / 2:
+            pairs = [c for c in self.sheet.columns if c.cells.count() >= rows / 2]
+            pairs = [c for c in pairs if len(set(map(meaning, c.sample))) == 2] or [self.target]
+            doubts = Doubts({})
+            doubts.ask(
+                f"Column {self.target.name!r} is empty in {gaps:,} of {rows:,} rows. Does it hold "
+                "the labels? Name the column that does in target=.",
+                target=pairs[-1].name,
+            )
+            doubts.settle()
 
     def roles(self, doubts: Doubts) -> tuple[dict[Column, str], list[Column]]:
         """NUMBER, CATEGORY or why it is left out for each column but the target, and the ids."""

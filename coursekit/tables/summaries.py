@@ -1,4 +1,4 @@
-"""Last rows such as Total or Maximum, which sum up the cases above them."""
+"""Rows such as Total or Maximum at either end of a table, which sum up its cases."""
 
 import re
 from dataclasses import replace
@@ -12,7 +12,7 @@ from coursekit.tables.sheet import Sheet
 from coursekit.tables.wording import name_rows
 from helpers.validation import Array, require
 
-LAST_ROWS = 10
+FIRST_ROWS, LAST_ROWS = 5, 10
 _TOTAL = r"(grand |sub ?)?totals?|[合总]计"
 _SURE_TITLE = rf"{_TOTAL}|average|maximum|minimum"
 _LIKELY_TITLE = rf"\b({_SURE_TITLE}|sum|mean|avg|median|max|min|count|st?d|stdev)\b|平均"
@@ -20,9 +20,22 @@ _STATISTICS = ["sum", "mean", "median", "max", "min", "count", "std"]
 
 
 def without_summaries(sheet: Sheet) -> Sheet:
+    sheet = _without(sheet, _last_summaries(sheet, LAST_ROWS))
+    upside_down = replace(sheet, frame=sheet.frame[::-1])
+    return _without(sheet, _last_summaries(upside_down, FIRST_ROWS)[::-1])
+
+
+def _without(sheet: Sheet, is_summary: Array) -> Sheet:
+    if not is_summary.any():
+        return sheet
+    note = f"Left out {name_rows(sheet.frame.index[is_summary])}: a summary, not a case."
+    return replace(sheet, frame=sheet.frame[~is_summary], notes=[*sheet.notes, note])
+
+
+def _last_summaries(sheet: Sheet, most: int) -> Array:
     count = len(sheet.frame)
     is_summary = np.zeros(count, dtype=bool)
-    last = sheet.frame.iloc[max(2, count - LAST_ROWS) :].to_numpy(dtype=object)
+    last = sheet.frame.iloc[max(2, count - most) :].to_numpy(dtype=object)
     for row, cells in enumerate(last, start=count - len(last)):
         given = {c: str(x) for c, x in zip(sheet.columns, cells, strict=True) if pd.notna(x)}
         first = next((c for c in given if not is_number(given[c])), None)
@@ -30,10 +43,7 @@ def without_summaries(sheet: Sheet) -> Sheet:
         if first and not is_number(title := given.get(first, "")):
             numeric = [column for column, cell in given.items() if is_number(cell)]
             is_summary[row] = _sums_up(row, first, title, numeric, ~is_summary[:row])
-    if not is_summary.any():
-        return sheet
-    note = f"Left out {name_rows(sheet.frame.index[is_summary])}: a summary, not a case."
-    return replace(sheet, frame=sheet.frame[~is_summary], notes=[*sheet.notes, note])
+    return is_summary
 
 
 def _sums_up(row: int, first: Column, title: str, numeric: list[Column], above: Array) -> bool:
@@ -41,7 +51,7 @@ def _sums_up(row: int, first: Column, title: str, numeric: list[Column], above: 
     others = first.cells.iloc[:row].tail(1000)
     if (first.cells.tail(1000) == title).sum() > 1 or (not title and others.hasnans):
         return False
-    is_titled = re.search(_LIKELY_TITLE, spaced(title))
+    is_titled = re.search(_LIKELY_TITLE, spaced(title)) and not title.endswith(" case")
     is_out_of_place = not title or first.is_numbers or others.nunique() <= len(others) / 10
     if not (is_titled or is_out_of_place or row == len(first.cells) - 1):
         return False
@@ -50,12 +60,16 @@ def _sums_up(row: int, first: Column, title: str, numeric: list[Column], above: 
         agrees = bool(statistics and measurements)
     else:  # A total in any language, if it is too exact to be chance.
         agrees = "sum" in statistics and row > 3 and row * measurements >= 8
-    if agrees or re.fullmatch(_TOTAL, spaced(title)):
+    is_sure = re.fullmatch(_SURE_TITLE, spaced(title))
+    # Among names, one number that ties with another case's can be chance.
+    could_be_a_tie = measurements == 1 and not (is_sure or is_out_of_place)
+    could_be_a_tie = could_be_a_tie and set(statistics) <= {"max", "min", "median"}
+    if (agrees and not could_be_a_tie) or re.fullmatch(_TOTAL, spaced(title)):
         return True
     require(
-        not re.fullmatch(_SURE_TITLE, spaced(title)),
-        f"Row {first.cells.index[row]} starts with {title!r}, but its numbers do not sum up the "
-        f"rows above. If it is a summary, delete it. If it is a case, write '{title} case'.",
+        not (agrees or is_sure),
+        f"Row {first.cells.index[row]} starts with {title!r}, but its numbers do not show whether "
+        f"it sums up the other rows. If it does, delete it. If it is a case, write '{title} case'.",
     )
     return False
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from coursekit.tables.cells import is_number, key, meaning
 from coursekit.tables.column import Column
@@ -63,6 +64,12 @@ def account_for(reasons: pd.Series, label: str) -> Iterator[str]:
         yield f"No prediction for {name_rows(causes.index[causes == cause])}: {cause}."
     if causes.nunique() > MOST_REASONS:
         yield "read_new(new_rows).reasons gives the reasons for the rest."
+
+
+def _typed(cells: pd.Series) -> pd.Series:
+    """pandas would make floats of whole numbers beside a gap, and long ids would lose digits."""
+    is_whole = infer_dtype(cells.dropna()) == "integer"
+    return cells if is_whole and cells.hasnans else cells.infer_objects()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -137,7 +144,8 @@ class Table(Dataset):
                 "Give the new rows as a path, a DataFrame or a list of dicts, one for each row.",
             )
             require(new_rows, "There are no new rows. Give at least one.")
-            new_rows = pd.DataFrame(new_rows, index=range(1, len(new_rows) + 1))
+            new_rows = pd.DataFrame(new_rows, index=range(1, len(new_rows) + 1), dtype=object)
+            new_rows = new_rows.apply(_typed)
         known = set(map(key, self.rows)) if self.plan.has_header else set()
         sheet = read_sheet(new_rows, known, verbatim=True)
         sheet.stated_mark = self.plan.stated_mark
