@@ -1,6 +1,6 @@
 """The course installed from a wheel and from a git URL, each into an empty environment.
 
-These need a package index. Leave them out with `--ignore tests/test_install.py`.
+These need a package index.
 """
 
 import contextlib
@@ -9,7 +9,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 import venv
@@ -17,6 +16,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+from tools.lab import wait_for_server
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent
@@ -101,11 +102,7 @@ def opened(program, folder, variables):
     with log.open("wb") as file:
         server = subprocess.Popen(command, cwd=folder.parent, env=variables, stderr=file)
     try:
-        deadline = time.monotonic() + 180
-        while not any(runtime.glob("jpserver-*-open.html")):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        info = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+        info = wait_for_server(server, runtime, log)
         yield info
         ask(info, "api/shutdown", b"")
         assert server.wait(60) == 0

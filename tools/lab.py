@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -51,6 +52,18 @@ def command(page: Page, name: str) -> None:
     page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
 
+def wait_for_server(server: subprocess.Popen[bytes], runtime: Path, log: Path) -> dict[str, Any]:
+    """What Jupyter says about itself, once it listens. It writes that down a little earlier."""
+    deadline = time.monotonic() + 180
+    while server.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(StopIteration, json.JSONDecodeError, ConnectionRefusedError):
+            info: dict[str, Any] = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+            socket.create_connection((info["hostname"], info["port"])).close()
+            return info
+        time.sleep(0.1)
+    raise RuntimeError(f"Jupyter did not start:\n{log.read_text()}")
+
+
 @contextlib.contextmanager
 def running_lab(folder: Path) -> Iterator[Lab]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
@@ -78,13 +91,7 @@ def running_lab(folder: Path) -> Iterator[Lab]:
             stderr=(log := (home / "log").open("wb")),
         )
         try:
-            deadline = time.monotonic() + 120
-            # The server writes its redirect page after the file that holds its address.
-            while not any(home.glob("runtime/jpserver-*-open.html")):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
-                time.sleep(0.1)
-            info = json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
+            info = wait_for_server(server, home / "runtime", home / "log")
             with playwright.chromium.launch(executable_path=CHROMIUM) as browser:
                 yield Lab(browser, folder, info["url"], info["token"])
         finally:
