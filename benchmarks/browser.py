@@ -1,12 +1,11 @@
 """The built site in Chromium: python -m benchmarks.browser [start | replay] [ROUNDS]
 
 `start` times a cold page to the first checked exercise, beside bare JupyterLite notebooks.
-`replay` times the site's explorers, beside the descent explorer in JupyterLab.
+`replay` times the site's explorers.
 Run `python start.py site` first, with the LOGREG_PYODIDE that you use here.
 """
 
 import json
-import shutil
 import sys
 import tempfile
 import time
@@ -17,7 +16,7 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.sliders import STOPWATCH
-from tools.lab import CHROMIUM, NOTEBOOK, command, running_lab
+from tools.lab import CHROMIUM, NOTEBOOK, command
 from tools.site import jupyterlite, pyodide, visitor
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -101,7 +100,7 @@ def key_presses(page: Page, slider: Locator) -> str:
     slider.scroll_into_view_if_needed()
     slider.press("ArrowLeft")
     page.wait_for_timeout(500)
-    page.evaluate(STOPWATCH)
+    page.evaluate(STOPWATCH, ".frame")
     times = []
     for press in range(WARM_UP + PRESSES):
         page.evaluate("() => { window.time = new Promise(done => { window.finish = done; }); }")
@@ -130,18 +129,15 @@ def replay_one(browser: Browser, address: str, number: int) -> None:
 def replay() -> None:
     print("| Explorer | kB | Usable after, ms | Key press: in the page | On screen |")
     print("|---|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
-        with visitor.serving(SITE) as site:
-            for lesson in LESSONS:
-                name = f"notebooks/{lesson.stem}.html"
-                for number in range((SITE / name).read_text("utf-8").count("data-frames=")):
-                    replay_one(lab.browser, site + name, number)
-        shutil.copy(LESSONS[4], folder)
-        with lab.open(LESSONS[4].name) as page:
-            command(page, "notebook:run-all-cells")
-            descent = page.locator(".explorer", has_text="iterations").first
-            presses = key_presses(page, descent.locator(".noUi-handle").first)
-            print(f"| Lesson 5 in JupyterLab | | | {presses} |")
+    with (
+        sync_playwright() as driver,
+        driver.chromium.launch(executable_path=CHROMIUM) as browser,
+        visitor.serving(SITE) as site,
+    ):
+        for lesson in LESSONS:
+            name = f"notebooks/{lesson.stem}.html"
+            for number in range((SITE / name).read_text("utf-8").count("data-frames=")):
+                replay_one(browser, site + name, number)
 
 
 if __name__ == "__main__":

@@ -75,15 +75,14 @@ def timed_checks(answers: list[dict[str, Any]]) -> list[float]:
 def time_checks() -> None:
     files = [TESTS / name for name in ("fresh_answers.toml", "beginner_answers.toml")]
     answers = [each for path in files for each in tomllib.loads(path.read_text("utf-8"))["answer"]]
-    print("\n| Checks | Count | Median, ms | 95%, ms | Slowest, ms | Over the aim |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for kind, aim in (("right", 20), ("wrong", 300)):
+    print("\n| Checks | Count | Median, ms | 95%, ms | Slowest, ms |")
+    print("|---|--:|--:|--:|--:|")
+    for kind in ("right", "wrong"):
         chosen = [each for each in answers if each["right"] == (kind == "right")]
         first = [timed_checks([each])[0] for each in chosen[:: len(chosen) // 10]]
         for when, times in (("A kernel's first", first), ("Later", timed_checks(chosen)[1:])):
             taken = [f"{each:.0f}" for each in np.percentile(times, [50, 95, 100])]
-            over = f"{sum(each > aim for each in times)} over {aim} ms"
-            print("", f"{when}, {kind}", len(times), *taken, over, "", sep=" | ")
+            print("", f"{when}, {kind}", len(times), *taken, "", sep=" | ")
 
 
 def time_functions() -> None:

@@ -25,8 +25,8 @@ Notches = tuple[int, ...]  # Where each handle stands.
 # Two clocks start at the key event. The first stops when the answer is in the page: the new
 # setting's frame or label is in place, an image has loaded (interact) or a canvas is painted
 # (ipympl). That moment also adds a dot to the page, and the second stops when Chromium presents
-# the dot's frame.
-STOPWATCH = """() => {
+# the dot's frame. Any change inside an element that `echo` selects is an answer.
+STOPWATCH = """echo => {
     let started, inPage, dot;
     addEventListener("keydown", event => { [started, inPage] = [event.timeStamp, null]; }, true);
     const arrived = () => {
@@ -48,10 +48,11 @@ STOPWATCH = """() => {
         arrived();
     };
     new MutationObserver(changes => {
-        const echoed = changes.some(change => change.target.closest?.(".echo"));
+        const echoed = changes.some(change => change.target.closest?.(echo));
         if (echoed || document.querySelector(`.plot[data-at="${window.wanted}"]`)) arrived();
     }).observe(document.body, {childList: true, subtree: true});
-
+}"""
+KERNEL_WATCH = """() => {
     let heard, busy;
     jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect((_, {msg}) => {
         heard = performance.now();
@@ -134,7 +135,8 @@ def main() -> None:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, Path(folder, "race.ipynb"))
         with lab.open("race.ipynb", viewport={"width": 1700, "height": 1200}) as page:
-            page.evaluate(STOPWATCH)
+            page.evaluate(STOPWATCH, ".echo")
+            page.evaluate(KERNEL_WATCH)
             for name in names:
                 walk = slowest_walk(make_explorer(*CELLS[name]))
                 times: dict[str, list[list[float]]] = {way: [] for way in PAUSES}
