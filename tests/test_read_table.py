@@ -388,3 +388,14 @@ def test_names_that_the_output_cannot_show_stop_nothing(read, encoding):
 def test_numbers_with_a_unit_become_no_categories(read):
     table = read(columns(weight=[f"{50 + n // 2} kg" for n in range(40)], **BASE))
     assert table.names == ["intercept", "x"] and "have a unit" in table.plan["weight"].why
+
+
+@pytest.mark.parametrize("later", ["007", "TRUE", "inf"])
+def test_words_keep_their_spelling_in_a_long_file(tmp_path, later):
+    """pandas judges a long file a block at a time, and would convert a block of these."""
+    path, half = tmp_path / "long.csv", 300_000
+    rows = "north,TRUE,0\nsouth,FALSE,1\n" * 100 + f"{later},TRUE,1\n{later},FALSE,0\n" * half
+    path.write_text("site,flag,y\n" + rows)
+    plan = read_table(path, categories=["site"]).plan
+    assert plan["site"].levels == {"north": 100, "south": 100, later: 2 * half}
+    assert list(plan["flag"].levels) == ["FALSE", "TRUE"]

@@ -130,9 +130,12 @@ class Plan:
             f"X would have {count:,} rows and {width:,} columns, and the limit is {MAX_ENTRIES:,} "
             "entries. Use fewer rows, or list fewer features=.",
         )
-        parts = [np.ones(count)]
+        X = np.empty((count, width), order="F")
+        columns = iter(X.T)
+        next(columns)[:] = 1
         for feature in self.features:
             cells = values[feature.name] if count == len(rows) else values[feature.name][rows]
             cells = name_gaps(cells) if GAP_LEVEL in feature.levels else cells
-            parts += [cells == level for level in list(feature.levels)[1:]] or [cells]
-        return np.array(parts).T
+            for part in [cells == level for level in list(feature.levels)[1:]] or [cells]:
+                next(columns)[:] = part
+        return X

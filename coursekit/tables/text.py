@@ -23,6 +23,7 @@ from helpers.validation import require
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5", "euc-kr", "cp932"]
 ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254"]
 COMMONER: dict[str | None, int] = {"Windows-1252": 2, "GB18030": 2}  # these win a close call
+_CONVERTED = re.compile(r"(?i)true|false|[-+]?(inf(inity)?|nan)")
 
 
 def _encoding(content: bytes) -> str | None:
@@ -59,7 +60,11 @@ def read_text(content: bytes, known: set[str], verbatim: bool, mark: str | None)
     # Unless the file proves one decimal mark, or can have no other, pandas is given none.
     decimals = [mark] if mark else list(marks) or ["."] * (separator != ";")
 
-    def parse(as_text: list[int]) -> pd.DataFrame:
+    texts = [n for n, cells in enumerate(columns) if not any(map(is_number, cells))]
+    # pandas is much quicker if it finds text by itself, but it converts some words.
+    evident = [n for n in texts if not all(map(_CONVERTED.fullmatch, columns[n]))]
+
+    def parse(as_text: list[int], evident: Collection[int] = ()) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             return pd.read_csv(
                 io.BytesIO(content),
@@ -67,7 +72,7 @@ def read_text(content: bytes, known: set[str], verbatim: bool, mark: str | None)
                 decimal=decimals[0] if len(decimals) == 1 else "\a",
                 skiprows=start,
                 names=range(len(columns)),
-                dtype=dict.fromkeys(as_text, str),
+                dtype={n: str for n in as_text if n not in evident},
                 na_values={n: [""] if n in as_text else GAPS for n in range(len(columns))},
                 keep_default_na=False,
                 skipinitialspace=True,
@@ -75,7 +80,7 @@ def read_text(content: bytes, known: set[str], verbatim: bool, mark: str | None)
             )
 
     try:
-        frame = parse([n for n, c in enumerate(columns) if verbatim or not any(map(is_number, c))])
+        frame = parse([*range(len(columns))] if verbatim else texts, evident)
     except pd.errors.ParserError:
         _require_whole_rows(content, separator, start, width)
         raise
