@@ -567,7 +567,7 @@ def test_a_frame_sent_ahead_is_the_one_that_the_move_then_draws(name):
     controls = list(explorer.controls.values())
 
     async def rest():
-        controls[0].set_state({"index": int(controls[0].index == 0)})
+        controls[0].set_state({"index": abs(controls[0].index - 1)})
         before = explorer.words, explorer.frame.value
         frames = await sent_ahead(explorer)
         assert (explorer.words, explorer.frame.value) == before
@@ -598,6 +598,22 @@ def test_a_drag_draws_only_the_frames_that_it_asks_for():
 
     assert set(asyncio.run(drag())) == {(29,), (30,), (31,)}
     assert asked == [0, 10, 20, 30, 31, 29]
+
+
+def test_the_sliders_must_rest_longer_after_a_jump(monkeypatch):
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
+    steps = slider("step", 0, 0, 50)
+    explorer = Explorer(lambda _: lambda step: "", [steps], "Nothing.")
+
+    async def longest_wait(notch):
+        waits.clear()
+        steps.set_state({"index": notch})
+        await sent_ahead(explorer)
+        return max(waits)
+
+    up, jump, down = (asyncio.run(longest_wait(notch)) for notch in (1, 3, 2))
+    assert up == down < jump / 5
 
 
 def test_a_learner_s_gradient_never_runs_unasked(capsys):

@@ -36,6 +36,7 @@ from helpers.validation import Array, require
 WIDTH, HEIGHT = 8, 3.6  # inches
 PAUSE = 0.002  # Seconds between two pieces of work, in which the kernel can hear of a newer move.
 REST = 0.08  # Seconds that the sliders must rest. The moves of a drag, or of Play, come sooner.
+LONG_REST = 0.6  # After a jump. On a busy server, a drag arrives as jumps that are far apart.
 
 # Takes the controls' values in order, moves the artists, and returns the words to show. A slow one
 # is a generator, which yields words each time that it has more to show.
@@ -173,7 +174,8 @@ class Explorer(widgets.VBox):
         stages = self._current = self._stages(values) if staged else iter([self.frame_at(*values)])
         self._show_next(stages)
         if live:  # An event loop holds its tasks only weakly.
-            self._task = asyncio.create_task(self._carry_on(stages))
+            jumped = staged and abs(change.owner.index - change.owner.nearest(change.old)) > 1
+            self._task = asyncio.create_task(self._carry_on(stages, LONG_REST if jumped else REST))
 
     def _notches(self) -> list[int]:
         return [control.index for control in self.controls.values()]
@@ -185,7 +187,7 @@ class Explorer(widgets.VBox):
                 self.frame.value = _as_html(frame, self._notches())
         return frame is not None
 
-    async def _carry_on(self, stages: Iterator[Frame]) -> None:
+    async def _carry_on(self, stages: Iterator[Frame], rest: float) -> None:
         """Show the later stages, and then send the nearby frames. A newer move ends both."""
 
         async def undisturbed(seconds: float) -> bool:
@@ -194,7 +196,7 @@ class Explorer(widgets.VBox):
 
         while await undisturbed(PAUSE) and self._show_next(stages):
             pass
-        if self.look_ahead and await undisturbed(REST):
+        if self.look_ahead and await undisturbed(rest):
             frames = [self.frame.value]
             for frame in self._nearby_frames():
                 if not await undisturbed(PAUSE):
