@@ -231,10 +231,11 @@ def test_a_max_of_two_measurements_is_a_summary(write):
     assert column(read_table(write(rows)), "age") == [30, 60, 50]
 
 
+@pytest.mark.parametrize("gap", ["", "NA", "?"])
 @pytest.mark.parametrize("heading", ["notes", ""])
 @pytest.mark.parametrize("remarks", [["moved"], ["moved", "check this"], ["a", "b", "c", "a"]])
-def test_a_last_column_of_a_few_remarks_is_not_taken_for_the_labels(write, heading, remarks):
-    notes = remarks + [""] * (200 - len(remarks))
+def test_a_last_column_of_a_few_remarks_is_not_taken_for_the_labels(write, gap, heading, remarks):
+    notes = remarks + [gap] * (200 - len(remarks))
     frame = pd.DataFrame({"bmi": BMI, "y": Y, "x": X, heading: notes})
     table = follow(write(frame.to_csv(index=False)))
     assert table.y.tolist() == Y.tolist() and table.names == ["intercept", "bmi", "x"]

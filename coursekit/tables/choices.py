@@ -57,15 +57,15 @@ class Choices:
 
     def _require_filled_target(self) -> None:
         """A last column of a few remarks must not pass for the labels."""
-        rows, gaps = len(self.sheet.frame), self.target.cells.isna().sum()
+        rows, gaps = len(self.sheet.frame), self.target.gaps().sum()
         if gaps > rows / 2:
-            pairs = [c for c in self.sheet.columns if c.cells.count() >= rows / 2]
-            pairs = [c for c in pairs if len(set(map(meaning, c.sample))) == 2] or [self.target]
+            filled = [c for c in self.sheet.columns if c.gaps().sum() <= rows / 2]
+            two_valued = [c for c in filled if len(set(map(meaning, c.sample))) == 2]
             doubts = Doubts({})
             doubts.ask(
-                f"Column {self.target.name!r} is empty in {gaps:,} of {rows:,} rows. Does it hold "
-                "the labels? Name the column that does in target=.",
-                target=pairs[-1].name,
+                f"Column {self.target.name!r} has a gap in {gaps:,} of {rows:,} rows. Does it "
+                "hold the labels? Name the column that does in target=.",
+                target=(two_valued or [self.target])[-1].name,
             )
             doubts.settle()
 
