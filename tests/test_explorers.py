@@ -567,7 +567,7 @@ def test_a_frame_sent_ahead_is_the_one_that_the_move_then_draws(name):
     controls = list(explorer.controls.values())
 
     async def rest():
-        controls[0].set_state({"index": abs(controls[0].index - 1)})
+        controls[0].set_state({"index": int(controls[0].index == 0)})
         before = explorer.words, explorer.frame.value
         frames = await sent_ahead(explorer)
         assert (explorer.words, explorer.frame.value) == before

@@ -36,9 +36,9 @@ def _apart(distinct: Array, counts: Array) -> Array:
     ranges_off = np.maximum(distinct - high, low - distinct) / (high - low)
     is_far = (ranges_off > np.where(is_usual, 1, 3)) & ((distinct < 0) | (distinct > 1.2 * high))
     is_heaped = is_usual & is_varied & (counts >= 5) & (distinct > high) & (ranges_off > 0.1)
-    # A -1 is real on a short scale, such as -1, 0, 1. In many rows it is a state, such as "never".
-    is_real = (distinct == -1) & ((low < 1 and high <= 3) | (counts > counts.sum() / 4))
-    cannot_be_negative = low > max(1, high / 10) or (low >= 0) & is_usual & ~is_real
+    # A -1 can end a short scale, such as -1, 0, 1. In many rows it can be a state, such as "never".
+    can_be_real = (distinct == -1) & ((low < 1 and high <= 3) | (counts > counts.sum() / 4))
+    cannot_be_negative = low > max(1, high / 10) or (low >= 0) & is_usual & ~can_be_real
     return is_suspect & (is_far | is_heaped | (distinct < 0) & cannot_be_negative)
 
 

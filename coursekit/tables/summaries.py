@@ -47,7 +47,8 @@ def _sums_up(row: int, first: Column, title: str, numeric: list[Column], cases: 
     others = first.cells.iloc[near][cases[near]]
     if (first.cells.iloc[near] == title).sum() > 1 or (not title and others.hasnans):
         return False
-    is_titled = re.search(_LIKELY_TITLE, spaced(title)) and not title.endswith(" case")
+    is_declared_a_case = title.endswith(" case")  # as the message below advises
+    is_titled = re.search(_LIKELY_TITLE, spaced(title)) and not is_declared_a_case
     is_out_of_place = not title or first.is_numbers or others.nunique() <= len(others) / 10
     if not (is_titled or is_out_of_place or row in (0, len(cases) - 1)):
         return False
